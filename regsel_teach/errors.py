@@ -2,12 +2,55 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from numbers import Integral, Real
 
 
+@dataclass(frozen=True)
+class Remedy:
+    """An option that would mend the input. Python and the command line each word it their way.
+
+    >>> print(Remedy("max_size", 3), Remedy("exclude", "Case", "'- Case' in the formula"))
+    max_size=3 '- Case' in the formula
+    """
+
+    option: str
+    value: object
+    in_python: str = ""  #: the words for it, where Python does not take it as an argument
+
+    def __str__(self) -> str:
+        return self.in_python or f"{self.option}={self.value!r}"
+
+
 class RegselError(ValueError):
-    """Something is wrong with the input. The message names the cause and the remedy."""
+    """Something is wrong with the input. The message names the cause and the remedy.
+
+    Parameters
+    ----------
+    *parts
+        The message, in pieces. Each is text or a `Remedy`.
+
+    Examples
+    --------
+    >>> error = RegselError("There are too many models. Set ", Remedy("max_size", 3), ".")
+    >>> print(error)
+    There are too many models. Set max_size=3.
+    >>> error.remedies[0].value
+    3
+    """
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """The options that the message offers, in its order."""
+        return [part for part in self.args if isinstance(part, Remedy)]
+
+    def worded(self, word: Callable[[Remedy], str]) -> str:
+        """The message, with each remedy in the words that `word` gives it."""
+        return "".join(word(part) if isinstance(part, Remedy) else str(part) for part in self.args)
+
+    def __str__(self) -> str:
+        return self.worded(str)
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
