@@ -26,10 +26,11 @@ def refresh(paths: tuple[Path, ...]) -> None:
 
 def _refresh_course(lessons: Path) -> Iterator[tuple[Path, bool]]:
     """Refresh the lessons and the masters, and then every file that is generated."""
-    from ..course.notebooks import save_notebook, save_text
+    from ..course.notebooks import save_notebook
     from ..course.refresh import refresh_notebooks
     from ..derivations.formula_sheet import generated_files
     from ..homework.masters import student_copies
+    from ..saving import save_text
 
     masters = contents.lessons_in(lessons / "instructor")
     if not masters:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from ..errors import RegselError, quoted
-from .notebooks import save_bytes
+from ..saving import save_bytes
 
 #: Holds the checksum of every file that has been exported into its folder.
 RECORD = ".regsel-export"

@@ -8,6 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..errors import RegselError
+from ..saving import save_text
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PICTURES = ("image/png", "image/jpeg")
@@ -55,19 +56,3 @@ def _keep_still_picture(output: NotebookNode, alt: str | None) -> None:
 def save_notebook(notebook: NotebookNode, path: Path) -> bool:
     """Clean a notebook and write it, and say whether that changed the file."""
     return save_text(nbformat.writes(clean(notebook)) + "\n", path)
-
-
-def save_text(text: str, path: Path) -> bool:
-    """Write UTF-8 with Unix line ends on every system, and say whether that changed the file."""
-    return save_bytes(text.encode(), path)
-
-
-def save_bytes(content: bytes, path: Path) -> bool:
-    """Replace a file in one step, so that an interruption leaves it whole; say if it changed."""
-    if path.exists() and path.read_bytes() == content:
-        return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_bytes(content)
-    draft.replace(path)
-    return True
