@@ -7,7 +7,8 @@ import pandas as pd
 from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResultsWrapper
 
 from ..arrays import Bools
-from ..design.design import Design, as_table
+from ..design.design import Design
+from ..design.frame import as_table
 
 
 class Results(RegressionResultsWrapper):

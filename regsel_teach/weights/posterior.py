@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..design.design import Design, as_table
+from ..design.design import Design
+from ..design.frame import as_table
 from ..display import Report, Reported
 from ..errors import RegselError, proportion, unknown_name, whole_number
 from ..scores.model import Model
