@@ -85,7 +85,7 @@ def _theorem_3_1(w: Working) -> Derivation:
 
 
 def _log_bayes_factor(w: Working, against: Any = None) -> Derivation:
-    value = log_bayes_factor(w.model, _rival(against))
+    value = log_bayes_factor(w.model, _rival(against), prior="liang")
     bayes_factors.log_bayes_factor(w, against)
     return w.finish("Deriving the log Bayes factor", value)
 

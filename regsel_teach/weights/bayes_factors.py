@@ -8,19 +8,21 @@ from ..scores.model import Model
 from .weighting import g_prior, liang_log_weight
 
 
-def log_bayes_factor(model: Model, against: Model, g: float | None = None) -> float:
+def log_bayes_factor(
+    model: Model, against: Model, g: float | None = None, prior: str = "g"
+) -> float:
     """log P(Y given model) − log P(Y given against).
 
-    Under Liang's improper prior, the default, multiplying the response by c adds log c for each
-    extra column. Give `g` for Zellner's g-prior, under which the units do not matter.
+    The prior is Zellner's, with g = n unless `g` is given, so the units do not matter. Under
+    ``prior="liang"``, multiplying the response by c adds log c for each extra column.
 
     >>> import regsel_teach as rt
     >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
-    >>> round(rt.log_bayes_factor(models.model(["x1"]), models.model([])), 3)
+    >>> round(rt.log_bayes_factor(models.model(["x1"]), models.model([]), prior="liang"), 3)
     7.895
     """
     require_comparable(model, against)
-    if g is None:
+    if prior == "liang":
         return float(liang_log_weight(model.summary, 0) - liang_log_weight(against.summary, 0))
     log_weight = g_prior(model.design, g).log_weight
     return float(log_weight(model.summary) - log_weight(against.summary))

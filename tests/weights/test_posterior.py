@@ -116,6 +116,7 @@ def test_a_bayes_factor_is_posterior_odds_over_prior_odds():
     one, other = models.model(["x1", "x2"]), models.model(["x4"])
     for posterior, g in (models.posterior(mu=0.2), None), (models.g_posterior(9, 0.2), 9):
         odds = posterior.probability(one) / posterior.probability(other)
-        assert rt.log_bayes_factor(one, other, g) == pytest.approx(np.log(odds / 0.25))
+        log_factor = rt.log_bayes_factor(one, other, g, "g" if g else "liang")
+        assert log_factor == pytest.approx(np.log(odds / 0.25))
     with pytest.raises(rt.RegselError, match="different responses"):
         rt.log_pseudo_bayes_factor(one, rt.all_subsets("log(y) ~ .", HALD).best("aic"))

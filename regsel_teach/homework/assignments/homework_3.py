@@ -35,7 +35,7 @@ def _variant(draws: Draws) -> Variant:
 def _log_odds(v: Variant, prior_log_odds: float | None = None) -> float:
     """The posterior log odds of the large model against the small."""
     prior = logit(v.given["mu"]) if prior_log_odds is None else prior_log_odds
-    return log_bayes_factor(v.model("large"), v.model("small")) + prior
+    return log_bayes_factor(v.model("large"), v.model("small"), prior="liang") + prior
 
 
 def _alpha_at_half(v: Variant, power: float, sigma_power: int = 2) -> float:
