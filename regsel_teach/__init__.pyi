@@ -18,6 +18,7 @@ from .search.exact import best_subsets as best_subsets
 from .search.stepwise import stepwise as stepwise
 from .search.subsets import Subsets as Subsets
 from .search.subsets import all_subsets as all_subsets
+from .sources import source as source
 from .tables.bundled import describe_dataset as describe_dataset
 from .tables.bundled import load_dataset as load_dataset
 from .tables.reading import read_table as read_table
