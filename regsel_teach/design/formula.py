@@ -92,7 +92,7 @@ def term_name(term: Term) -> str:
 
 
 @lru_cache(maxsize=64)
-def parse_formula(text: str, columns: tuple[str, ...]) -> Formula:
+def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...] = ()) -> Formula:
     """Parse a formula about a table that has these columns."""
     _refuse_unquoted_names(text, columns)
     aliased = _WORD.sub(lambda word: _hide_name(word, columns), text)
@@ -101,6 +101,7 @@ def parse_formula(text: str, columns: tuple[str, ...]) -> Formula:
         raise RegselError(f"The formula '{text}' needs a response and a '~', as in 'y ~ x1 + x2'.")
     named = set(re.findall(r"_\d+_", aliased))
     unused = [alias(i) for i in range(len(columns)) if alias(i) not in left]
+    unused = [name for name in unused if columns[int(name.strip("_"))] not in reserved]
     if any(len(unused) ** min(int(power), 99) > 10**5 for power in _POWER_OF_DOT.findall(aliased)):
         raise RegselError(
             f"The formula '{text}' asks for too many interactions of {len(unused)} columns; the "

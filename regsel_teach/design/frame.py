@@ -12,6 +12,7 @@ from pandas.api import types
 from ..arrays import Bools, Floats, Ints
 from ..errors import RegselError, quoted
 from ..tables.stray_cells import refuse_stray_cells
+from .case_weights import CaseWeights, read_case_weights
 from .cases import check_predictor, complete_cases, with_text_names
 from .encoding import Encoder, require_room, side_by_side, term_column_names, term_columns
 from .formula import Expression, Formula, parse_formula, term_name
@@ -26,6 +27,8 @@ class ModelFrame:
     n_dropped: int
     encoders: Mapping[Expression, Encoder]
     values: Mapping[Expression, Floats]
+    case_weights: Floats | None = None  #: positive, one for each of `cases`
+    notes: tuple[str, ...] = ()  #: sentences that every result must show
 
     @property
     def response(self) -> str:
@@ -79,11 +82,23 @@ class ModelFrame:
             x[complete] = side_by_side([term_columns(t, values) for t in terms], len(rows))
         return x
 
+    def encode_response(self, new_data: pd.DataFrame) -> Floats:
+        """The response for raw data, transformed as the formula says. A missing one is NaN."""
+        data = with_text_names(as_table(new_data))
+        response = self.formula.response
+        if absent := [name for name in response.columns if name not in data.columns]:
+            raise RegselError(f"The new data lack {quoted(absent)}. Add what the models use.")
+        complete = data[response.columns].notna().all(axis=1).to_numpy()
+        y = np.full(len(data), np.nan)
+        if complete.any():
+            y[complete] = self.encoders[response].encode(data[complete].infer_objects())[:, 0]
+        return y
+
     def describe(self) -> str:
-        """A sentence on the cases that were used and dropped."""
-        if not self.n_dropped:
-            return f"{len(self.cases):,} cases."
-        return f"{len(self.cases):,} cases; {self.n_dropped:,} dropped for missing values."
+        """A sentence on the cases that were used and dropped, and then the notes."""
+        cases = f"{len(self.cases):,} {'cases' if self.case_weights is None else 'weighted cases'}"
+        dropped = f"; {self.n_dropped:,} dropped for missing values" if self.n_dropped else ""
+        return " ".join([f"{cases}{dropped}.", *self.notes])
 
 
 def as_table(new_data: pd.DataFrame | pd.Series | Mapping[str, object]) -> pd.DataFrame:
@@ -95,13 +110,21 @@ def as_table(new_data: pd.DataFrame | pd.Series | Mapping[str, object]) -> pd.Da
     return new_data
 
 
-def model_frame(formula: str, data: pd.DataFrame) -> ModelFrame:
+def model_frame(formula: str, data: pd.DataFrame, case_weights: CaseWeights = None) -> ModelFrame:
     """Check a formula and its data, and learn how to encode each of its expressions."""
     if not isinstance(formula, str):
         raise RegselError("The formula comes first, as text: 'y ~ x1 + x2', or 'y ~ .' for all.")
     data = with_text_names(data)
-    parsed = parse_formula(formula, tuple(data.columns.tolist()))
-    cases = complete_cases(parsed, data)
+    weights = read_case_weights(case_weights, data)
+    reserved = (case_weights,) if isinstance(case_weights, str) else ()
+    parsed = parse_formula(formula, tuple(data.columns.tolist()), reserved)
+    cases, n_weightless = complete_cases(parsed, data), 0
+    if weights is not None:
+        complete = data[cases.columns].notna().all(axis=1).to_numpy()
+        n_weightless = int((weights[complete] == 0).sum())
+        cases = complete_cases(parsed, data[weights > 0])
+        weights = weights[complete & (weights > 0)]
+    notes = (f"{n_weightless:,} of weight 0 left out.",) if n_weightless else ()
     _check_response(parsed.response, cases)
     encoders, values = {}, {}
     for expression in parsed.expressions:
@@ -113,7 +136,8 @@ def model_frame(formula: str, data: pd.DataFrame) -> ModelFrame:
         encoders[expression], values[expression] = Encoder.learn(expression, cases)
     if encoders[parsed.response].names != (parsed.response.name,):
         raise RegselError(f"The response, '{parsed.response.name}', must be one column of numbers.")
-    frame = ModelFrame(parsed, cases, len(data) - len(cases), encoders, values)
+    n_dropped = len(data) - len(cases) - n_weightless
+    frame = ModelFrame(parsed, cases, n_dropped, encoders, values, weights, notes)
     require_room(len(cases), int(frame.widths.sum()))
     return frame
 

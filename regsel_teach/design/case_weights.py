@@ -1,0 +1,54 @@
+"""Case weights, as R's lm takes them: a case of weight w has error variance σ²/w."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from ..arrays import Floats
+from ..errors import RegselError, listing, unknown_name
+
+#: The name of a column, or a number for each row of the data.
+CaseWeights = str | Sequence[float] | Floats | pd.Series | None
+
+
+def read_case_weights(case_weights: CaseWeights, data: pd.DataFrame) -> Floats | None:
+    """A weight for each row of the data, with NaN where it is missing."""
+    if case_weights is None:
+        return None
+    column = _as_column(case_weights, data)
+    known = column.dropna().infer_objects()
+    if len(known) and (not types.is_numeric_dtype(known) or types.is_complex_dtype(known)):
+        raise RegselError(
+            f"Case weights must be numbers, but the weight in row {known.index[0]} is "
+            f"{known.iloc[0]!r}. Convert them with pandas.to_numeric."
+        )
+    weights = column.to_numpy(float, na_value=np.nan)
+    if (unusable := (weights < 0) | np.isinf(weights)).any():
+        raise RegselError(
+            f"A case weight is negative or infinite in row {listing(data.index[unusable])}. "
+            "Correct it, or give the case a weight of 0 to leave it out."
+        )
+    return weights
+
+
+def _as_column(case_weights: CaseWeights, data: pd.DataFrame) -> pd.Series:
+    if isinstance(case_weights, str):
+        if case_weights not in data.columns:
+            raise unknown_name("column", case_weights, data.columns)
+        return data[case_weights]
+    values = np.asarray(case_weights)
+    if values.shape != (len(data),):
+        raise RegselError(
+            f"case_weights must be a column's name, or one number for each of the {len(data):,} "
+            f"rows of the data, but it has the shape {values.shape}."
+        )
+    if isinstance(case_weights, pd.Series) and not case_weights.index.equals(data.index):
+        labels = case_weights.index
+        if labels.is_unique and data.index.is_unique and data.index.isin(labels).all():
+            raise RegselError(
+                "The case weights have the data's row labels in another order. To match them by "
+                "label, pass weights.loc[data.index]; by position, pass weights.to_numpy()."
+            )
+    return pd.Series(values, data.index)
