@@ -1,4 +1,4 @@
-"""What nbval cannot see in a lesson: its shape, its prose, its pictures and its solutions."""
+"""What nbval cannot see in a lesson: its shape, its prose, its pictures, slides and solutions."""
 
 import copy
 import re
@@ -12,12 +12,16 @@ from regsel_teach.course.refresh import execute
 from tests.markdown import linked_files, python_blocks, without_blocks
 
 from .prose_numbers import printed_text, prose_of, unsupported_numbers
+from .slides import deck_faults, has_picture, words_in
 
-EVERY = lessons_in(LESSONS)
+HANDED_OUT = {*LESSONS.glob("*.ipynb"), *lessons_in(LESSONS / "homework")}
+#: The glossary is for looking things up, and is no step of the course.
+EVERY = [path for path in lessons_in(LESSONS) if path.name != "glossary.ipynb"]
 #: The opening map and the template for a student's own data have no exercises.
 TAUGHT = [path for path in EVERY if path.name[0].isdigit() and path.name != FIRST_LESSON]
 SOLUTION = re.compile(r"<details>\s*<summary>Solution</summary>\n\n(.*)\n\n</details>", re.DOTALL)
 MOST_LINES_IN_A_CELL = 16
+LEAST_PICTURES = 4
 
 every_notebook = pytest.mark.parametrize("path", EVERY, ids=lambda path: path.stem)
 every_lesson = pytest.mark.parametrize("path", TAUGHT, ids=lambda path: path.stem)
@@ -74,7 +78,12 @@ def test_every_picture_has_alt_text(path):
 
 @every_notebook
 def test_numbers_in_prose_are_computed(path):
-    assert unsupported_numbers(read_notebook(path)) == []
+    """A solution's numbers are checked when it is run, below."""
+    notebook = read_notebook(path)
+    for cell in notebook.cells:
+        if SOLUTION.fullmatch(cell.source.strip()):
+            cell.source = "\n".join(f"```python\n{b}\n```" for b in python_blocks(cell.source))
+    assert unsupported_numbers(notebook) == []
 
 
 @every_notebook
@@ -84,10 +93,9 @@ def test_code_cells_are_short(path):
 
 
 def test_links_lead_to_notebooks_that_students_have():
-    handed_out = {*EVERY, *lessons_in(LESSONS / "homework")}
     links = [(p.name, link) for p in EVERY for link in linked_files(prose_of(read_notebook(p)))]
     assert links
-    assert [(name, link) for name, link in links if LESSONS / link not in handed_out] == []
+    assert [(name, link) for name, link in links if LESSONS / link not in HANDED_OUT] == []
 
 
 def test_each_lesson_ends_with_a_link_to_the_next():
@@ -108,9 +116,32 @@ def test_shape(path):
 
 @every_lesson
 def test_length(path):
-    prose = without_blocks(prose_of(read_notebook(path)))
-    prose = re.sub(r"\$\$.*?\$\$|\$.*?\$|</?\w+>|\]\(\S+\)", "", prose, flags=re.DOTALL)
-    assert 1200 <= len(re.findall(r"[^\W\d_][\w'’.-]*", prose)) <= 2000
+    assert 1200 <= words_in(prose_of(read_notebook(path))) <= 2000
+
+
+@every_lesson
+def test_pictures_are_many_and_one_comes_before_any_formula(path):
+    cells = read_notebook(path).cells
+    pictures = [index for index, cell in enumerate(cells) if has_picture(cell)]
+    assert len(pictures) >= LEAST_PICTURES
+    earlier = "\n".join(cell.source for cell in cells[: pictures[0]])
+    assert not re.search(r"\$\$|\$[^$]*=[^$]*\$|rt\.derive", earlier)
+
+
+@every_lesson
+def test_it_is_also_a_lecture(path):
+    assert deck_faults(read_notebook(path).cells) == []
+
+
+@every_lesson
+def test_it_shows_the_source_of_what_it_teaches(path):
+    assert any("rt.source(" in cell.source for cell in code_cells(read_notebook(path)))
+
+
+@every_notebook
+def test_li_is_cited_by_name(path):
+    """Students take "the lecture" to mean their own."""
+    assert not re.search(r"\bthe lecture\b", prose_of(read_notebook(path)), re.IGNORECASE)
 
 
 @every_lesson
@@ -126,9 +157,11 @@ def test_three_exercises_each_with_room_to_work_and_a_folded_solution(path):
 
 
 @every_lesson
-def test_solutions_run_and_assert_their_claims(path, tmp_path):
+def test_solutions_run_and_show_the_answers_that_their_prose_gives(path, tmp_path):
     notebook = read_notebook(path)
     blocks = solutions(notebook)
-    assert [bool(re.search(r"^\s*assert ", b, re.MULTILINE)) for b in blocks] == [True] * 3
     notebook.cells += map(nbformat.v4.new_code_cell, blocks)
-    assert complaints(execute(notebook, tmp_path)) == []
+    executed = execute(notebook, tmp_path)
+    assert complaints(executed) == []
+    assert [cell.source for cell in executed.cells[-len(blocks) :] if not cell.outputs] == []
+    assert unsupported_numbers(executed) == []
