@@ -1,0 +1,78 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from regsel_teach.course.fonts import maths_style
+from regsel_teach.course.markup import markdown_html, safe_html
+from regsel_teach.course.typesetting import typeset
+from regsel_teach.display import Report
+
+
+def parsed(markup):
+    return BeautifulSoup(markup, "html.parser")
+
+
+def formulas(markup):
+    return [math.get_text() for math in parsed(markup).select("math")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("$a_1 * b_2$ and $c * d$", ["a1∗b2", "c∗d"]),
+        ("| A | B |\n|--|--|\n| $|x|$ | 2 |", ["|x|"]),
+        ("$$\na\n- b\n$$", ["a", "−b"]),
+        ("> $$a\n> b$$", ["ab"]),
+        ("`$a$` and\n```\n$b$\n```", []),
+        (r"It costs \$5, or \$6.", []),
+        ("It costs $5, or $6.", []),
+    ],
+)
+def test_formulas_are_found_where_jupyter_finds_them(text, expected):
+    assert formulas(markdown_html(text)) == expected
+
+
+@pytest.mark.parametrize("convert", [markdown_html, safe_html])
+def test_a_users_dollars_stay_text(convert):
+    page = convert(Report("cost$a + cost$b", [r"\(x\)"])._repr_html_())
+    assert parsed(page).get_text().strip() == r"cost$a + cost$b\(x\)"
+
+
+@pytest.mark.parametrize("convert", [markdown_html, safe_html])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        '<a href="javascript:alert(1)">x</a>',
+        '<a href="data:text/html,x">x</a>',
+        r'<a title="$\text{" onclick="alert(1)}$">x</a>',
+        r"$\text{<script>alert(1)</script>}$",
+        '<p style="position:fixed;background:url(x)">x</p>',
+    ],
+)
+def test_nothing_that_could_act_is_kept(convert, text):
+    for tag in parsed(convert(text)).find_all():
+        assert tag.name != "script"
+        assert not any(name.startswith("on") or name == "href" for name in tag.attrs)
+        assert not tag.get("style")
+
+
+def test_a_display_is_cut_before_relations_and_signs_but_not_inside_a_number():
+    assert formulas(typeset(r"a = -b + \frac{c + d}{2}", display=True)) == ["a", "=−b", "+c+d2"]
+
+
+def test_aligned_rows_keep_their_columns_and_lose_their_gaps():
+    rows = parsed(typeset(r"\begin{aligned} a &= b \\[3pt] &= c \end{aligned}", display=True))
+    assert [cell.get_text() for cell in rows.select(".aligned > *")] == ["a", "=b", "", "=c"]
+
+
+def test_a_formula_with_a_fault_is_shown_as_typed():
+    assert (
+        parsed(markdown_html(r"$\nosuch{a<b}$")).select_one(".maths-error").text == r"\nosuch{a<b}"
+    )
+
+
+def test_a_page_with_a_formula_carries_a_small_font():
+    style = maths_style(markdown_html(r"$\hat\sigma^2$"))
+    assert "data:font/woff" in style
+    assert len(style) < 150_000
