@@ -47,7 +47,7 @@ def refit(design: Design, included: Bools) -> Results:
     # OLS.fit takes a pseudo-inverse of the raw columns, which loses any that are small beside the
     # others. So solve on standardised columns, and let statsmodels do the inference.
     root = np.ones(len(y)) if weights is None else np.sqrt(weights)
-    means, mean_y = np.average(x[:, 1:], 0, weights), np.average(y, 0, weights)
+    means, mean_y = np.average(x, 0, weights)[1:], np.average(y, 0, weights)
     centred = (x[:, 1:] - means) * root[:, None]
     lengths = np.linalg.norm(centred, axis=0)
     to_slopes = np.linalg.pinv(centred / lengths, rcond=0) / lengths[:, None]
