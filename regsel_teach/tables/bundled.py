@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..display import Report
-from ..errors import unknown_name
+from ..errors import RegselError, unknown_name
 from ..shipped import shipped_folder
 
 FOLDER = shipped_folder("datasets")
@@ -25,6 +25,11 @@ def dataset_names() -> tuple[str, ...]:
 
 def _known(name: str) -> str:
     folded = str(name).casefold()
+    if any(mark in folded for mark in "./\\"):
+        raise RegselError(
+            f"'{name}' is a file, not one of the course's data sets. Open it with "
+            f"rt.read_table({str(name)!r})."
+        )
     if folded not in _catalogue():
         raise unknown_name("data set", name, dataset_names())
     return folded

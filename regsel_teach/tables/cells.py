@@ -28,7 +28,9 @@ def read_cells(text: str, layout: Layout, options: Options, as_text: set[int]) -
         width = max(map(len, split_rows(lines_of(text), layout.separator)))
         cells = _parse(text, layout, options, width, as_text)
     # Text that first appears far down leaves a column half converted.
-    late = {j for j, kind in enumerate(cells.dtypes) if kind.kind not in "if"} - as_text
+    # So does a point, if it is not known to be the decimal mark.
+    settled = "i" if layout.decimal is None and "." in text else "if"
+    late = {j for j, kind in enumerate(cells.dtypes) if kind.kind not in settled} - as_text
     return _parse(text, layout, options, width, as_text | late) if late else cells
 
 
@@ -40,6 +42,9 @@ def _parse(
     refuse_above(MOST_COLUMNS, width, "columns")
     refuse_above(MOST_CELLS, int(n_lines) * width, "cells")
     skipped = {*range(layout.header_row), *(row - 1 for row in options.skip_rows)}
+    marks = {*MISSING, *map(str, options.missing)}
+    # Among words, NA may be a code. That is for the column's other words to show.
+    missing = {j: marks - {"NA"} if j in as_text else marks for j in range(width)}
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         cells = pd.read_csv(
             io.BytesIO(contents),
@@ -52,31 +57,41 @@ def _parse(
             skip_blank_lines=False,
             skipinitialspace=True,
             keep_default_na=False,
-            na_values=[*MISSING, *options.missing],
+            na_values=missing,
         )
     rows = np.arange(len(cells) + len(skipped))
     cells.index = pd.Index(rows[~np.isin(rows, list(skipped))][: len(cells)] + 1)
     return cells
 
 
-def refuse_misplaced_cells(text: str, separator: str, cells: pd.DataFrame, width: int) -> None:
+def refuse_misplaced_cells(
+    text: str, separator: str, cells: pd.DataFrame, width: int, options: Options
+) -> None:
     """Refuse the two faults that pandas lets pass: a short row, and rows swallowed by a quote."""
     # A row that lacks a cell does not say which, so its values may be in the wrong columns.
-    unfinished = cells.index[cells[width - 1].isna()]
-    for number, row in _rows_as_typed(text, separator, unfinished):
-        if len(row) < width:
-            raise RegselError(
-                f"Row {number} has {len(row)} cells, but the table has {width} columns, so its "
-                f"values cannot be placed: '{' '.join(row)[:60]}'. Write NA for each missing "
-                f"value, or leave the row out with skip_rows=[{number}]."
-            )
-    for _, column in cells.select_dtypes(object).items():
+    unfinished = cells.index[pd.isna(cells[width - 1].to_numpy())]
+    rows = _rows_as_typed(text, separator, unfinished)
+    short = {n: row for n, row in rows if len(row) < width and n not in options.keep_rows}
+    for number, row in short.items():
+        raise RegselError(
+            f"Row {number} has {len(row)} cells, but the table has {width} columns, so its "
+            f"values cannot be placed: '{' '.join(row)[:60]}'. Write NA for each missing value, "
+            "or leave out each short row with ",
+            options.adding("skip_rows", short),
+            ". If it is the last values that are missing, use ",
+            options.adding("keep_rows", short),
+            ".",
+        )
+    for _, column in cells.select_dtypes(object).items() if '"' in text else ():
         for number, cell in column.dropna().drop_duplicates().items():
             n_lines = cell.count("\n")
-            if n_lines and cell.count(separator) == n_lines * (width - 1) > 1:
+            swallows = n_lines and cell.count(separator) == n_lines * (width - 1) > 1
+            if swallows and number not in options.keep_rows:
                 raise RegselError(
                     f'In row {number}, a quote (") is opened and swallows the rows below it. '
-                    "Close it or remove it."
+                    "Close it or remove it. If the cell really has several lines, use ",
+                    options.adding("keep_rows", [number]),
+                    ".",
                 )
 
 

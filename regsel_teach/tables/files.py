@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
-from ..errors import RegselError, quoted
+from ..errors import RegselError, Remedy, quoted
 from .limits import MOST_BYTES, refuse_above
 from .options import Options
 
-#: What Excel writes as "CSV UTF-8", as "Unicode Text" and, in Western languages, as "CSV".
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+#: Tried in turn, unless the file begins with a byte-order mark, as UTF-16 does. Excel writes the
+#: second as plain "CSV" in Western languages.
+ENCODINGS = ["utf-8", "cp1252"]
 #: How .xlsx and .xls files begin, whatever they are called.
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls")
@@ -31,11 +32,15 @@ def read_bytes(path: Path) -> bytes:
 
 def as_text(contents: bytes, options: Options) -> str:
     """A text file's characters, with every line ended by a line feed."""
-    encodings = [options.encoding.removesuffix("-sig")] if options.encoding else ENCODINGS
-    match = from_bytes(contents, cp_isolation=encodings, threshold=1.0).best()
-    if match is None or "\0" in (text := str(match)):
+    encodings = [options.encoding] if options.encoding else ENCODINGS
+    decoded = UnicodeDammit(contents, user_encodings=encodings)
+    text = decoded.unicode_markup or ""
+    allowed = [decoded.detector.sniffed_encoding, *map(decoded.find_codec, encodings)]
+    if decoded.original_encoding not in allowed or "\0" in text:
         raise RegselError(
             f"The file is not plain text in the encoding {' or '.join(encodings)}. Save it as "
-            '"CSV UTF-8" or as .xlsx, or name its encoding, as in encoding="cp1251".'
+            '"CSV UTF-8" or as .xlsx, or name its encoding, as in ',
+            Remedy("encoding", "utf-16-le" if "\0" in text else "cp1251"),
+            ".",
         )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

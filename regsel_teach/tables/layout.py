@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from ..errors import RegselError
+from ..errors import RegselError, Remedy, listing
 from .limits import MOST_COLUMNS, refuse_above
 from .options import Options
-from .spelling import NUMBER_LIKE, PLAIN, is_missing_number, proven_mark
+from .spelling import MISSING_NUMBER, NUMBER_LIKE, PLAIN, bare, proven_mark
 
 #: In order of preference. The space stands for any run of spaces and tabs.
 SEPARATORS = "\t;,| "
@@ -35,7 +35,8 @@ class Layout:
         """The columns in which the sample shows something other than plain numbers."""
         plain = PLAIN[self.decimal] if self.decimal else re.compile(r"[-+]?\d+")
         cells = ((j, cell) for row in self.sample.values() for j, cell in enumerate(row))
-        return {j for j, cell in cells if not (plain.fullmatch(cell) or is_missing_number(cell))}
+        others = ((j, cell) for j, cell in cells if not plain.fullmatch(cell))
+        return {j for j, cell in others if cell.casefold() not in MISSING_NUMBER}
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -57,7 +58,7 @@ def find_layout(text: str, options: Options) -> Layout:
     if not rows and not options.header_row:
         raise RegselError("The file is empty. Check that it was saved with its data.")
     refuse_above(MOST_COLUMNS, max(map(len, rows.values()), default=0), "columns")
-    header_row = _find_header(rows) if options.header_row is None else options.header_row
+    header_row = _find_header(rows, options) if options.header_row is None else options.header_row
     if header_row and header_row not in rows:
         raise RegselError(f"Row {header_row} is empty, so it cannot hold the column names.")
     sample = {number: row for number, row in rows.items() if number > header_row}
@@ -66,7 +67,9 @@ def find_layout(text: str, options: Options) -> Layout:
     names = rows[header_row] if header_row else [f"V{j + 1}" for j in range(_usual_width(rows))]
     if len(names) == 1 and separator == "," and not options.separator:
         return find_layout(text, replace(options, separator=";"))  # One column, decimal commas.
-    decimal = options.decimal or _find_decimal(sample, separator)
+    marks = proven_mark(bare(cell) for row in sample.values() for cell in row)
+    # Only a comma between the cells shows that 1.234 was not written as more than a thousand.
+    decimal = options.decimal or marks or ("." if separator == "," else None)
     return Layout(separator, header_row, names, decimal, sample)
 
 
@@ -90,7 +93,7 @@ def _usual_width(rows: Rows) -> int:
 def _find_separator(text: str, options: Options) -> str:
     """Of the separators that lay numbers bare, the one that gives most rows the same width."""
     regular, numeric = {}, {}
-    for separator in SEPARATORS:
+    for separator in filter(text.__contains__, SEPARATORS):
         rows = _first_rows(text, separator, options)
         width = _usual_width(rows)
         if width > 1:
@@ -113,10 +116,10 @@ def _first_data_row(rows: Rows) -> int | None:
 
 
 def _is_word(cell: str) -> bool:
-    return not (is_missing_number(cell) or NUMBER_LIKE.fullmatch(cell))
+    return not (cell.casefold() in MISSING_NUMBER or NUMBER_LIKE.fullmatch(cell))
 
 
-def _find_header(rows: Rows) -> int:
+def _find_header(rows: Rows, options: Options) -> int:
     """The row above the data with most words. Titles and notes fill fewer cells, or spill over."""
     first = _first_data_row(rows)
     if first is None:
@@ -133,21 +136,23 @@ def _find_header(rows: Rows) -> int:
     if not filled:
         raise RegselError(
             f"Row {first} holds numbers, and no row above it names the columns. If those numbers "
-            f"are the names, use header_row={first}. If the file has no names, add a row of "
-            "them, or use header_row=0 to call the columns V1, V2 and so on."
+            "are the names, use ",
+            Remedy("header_row", first),
+            ". If the file has no names, add a row of them, or use ",
+            Remedy("header_row", 0),
+            " to call the columns V1, V2 and so on.",
         )
-    *others, header = [n for n, count in fitting.items() if count == max(fitting.values())]
-    if header - 1 in others:
+    fullest = [n for n, count in fitting.items() if count == max(fitting.values())]
+    top = header = fullest[-1]
+    while top - 1 in fullest:
+        top -= 1
+    if top < header:
         raise RegselError(
-            f"Rows {header - 1} and {header} both look like column names. If the lower one holds "
-            f"the names, use header_row={header}. If it holds units, use skip_rows=[{header}]."
+            f"Rows {listing(range(top, header + 1))} each look like column names. If row {top} "
+            "holds the names, and units or descriptions follow, use ",
+            options.adding("skip_rows", [n for n in filled if n > top]),
+            f". If row {header} holds them, use ",
+            Remedy("header_row", header),
+            ".",
         )
     return header
-
-
-def _find_decimal(sample: Rows, separator: str) -> str | None:
-    votes = Counter(proven_mark(cell) for row in sample.values() for cell in row)
-    if votes[","] != votes["."]:
-        return "," if votes[","] > votes["."] else "."
-    # Semicolons come from the countries in which 1.234 is more than a thousand.
-    return None if separator == ";" else "."

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from ..errors import RegselError, whole_number
+from ..errors import RegselError, Remedy, whole_number
+from .spelling import as_number, bare, proven_mark
 
 
 def one_or_many(value: Any) -> tuple[Any, ...]:
@@ -19,19 +21,31 @@ class Options:
     sheet: str | None = None
     header_row: int | None = None
     skip_rows: tuple[int, ...] = ()
+    keep_rows: tuple[int, ...] = ()
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
-    missing: tuple[str, ...] = ()
+    missing: tuple[object, ...] = ()
     factors: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.header_row is not None:
             whole_number("header_row", self.header_row)
-        for row in self.skip_rows:
-            whole_number("Each of skip_rows", row, least=1)
+        for row in (*self.skip_rows, *self.keep_rows):
+            whole_number("The number of a row", row, least=1)
         if self.decimal not in (None, ".", ","):
             raise RegselError(f'The decimal mark must be "." or ",", not {self.decimal!r}.')
         mark = self.separator
         if mark is not None and (len(str(mark).encode()) != 1 or str(mark) in '"\r\n'):
             raise RegselError(f'The separator must be one character, such as ";", not {mark!r}.')
+
+    @cached_property
+    def codes(self) -> set[float]:
+        """The values of those marks for a missing value that are numbers."""
+        texts = (bare(str(code)) for code in self.missing)
+        values = (as_number(text, proven_mark([text]) or ".") for text in texts)
+        return {value for value in values if value is not None}
+
+    def adding(self, option: str, more: Iterable[object]) -> Remedy:
+        """The remedy of giving an option more values. It repeats those that it has already."""
+        return Remedy(option, [*getattr(self, option), *more])

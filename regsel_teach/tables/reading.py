@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ..errors import RegselError, unknown_name
@@ -15,7 +16,8 @@ from .files import WORKBOOK_SIGNATURES, as_text, read_bytes
 from .layout import Layout, find_layout
 from .names import nearest_case, tidy_name
 from .options import Options, one_or_many
-from .values import as_values
+from .suspects import refuse_missing_code, refuse_summary_rows
+from .values import NoLabelsError, TextColumn
 from .workbook import sheet_as_text
 
 
@@ -25,11 +27,13 @@ def read_table(
     sheet: str | None = None,
     header_row: int | None = None,
     skip_rows: Iterable[int] = (),
+    keep_rows: Iterable[int] = (),
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     missing: Iterable[object] = (),
     factors: Iterable[str] = (),
+    strict: bool = True,
 ) -> pd.DataFrame:
     """Read a table from CSV, TSV, whitespace-separated text or an Excel workbook.
 
@@ -47,6 +51,8 @@ def read_table(
         The row that names the columns. With 0 there is none, and they are V1, V2 and so on.
     skip_rows
         Rows that are not cases, such as units or totals.
+    keep_rows
+        Rows that are cases as they stand, though a message has doubted it.
     separator
         The character between cells. A space stands for any run of spaces and tabs.
     decimal
@@ -54,9 +60,13 @@ def read_table(
     encoding
         Needed for any but UTF-8, UTF-16 and Windows-1252.
     missing
-        More ways in which the file marks a missing value, such as ``[-999, "n.d."]``.
+        More ways in which the file marks a missing value, such as ``[-999, "n.d."]``. A number
+        matches by its value, however it is written.
     factors
         Columns that hold labels, even where these look like numbers.
+    strict
+        If false, a column with a stray cell stays text, and is refused only by a formula that
+        uses it.
 
     Returns
     -------
@@ -78,14 +88,15 @@ def read_table(
         sheet=sheet,
         header_row=header_row,
         skip_rows=one_or_many(skip_rows),
+        keep_rows=one_or_many(keep_rows),
         separator=separator,
         decimal=decimal,
         encoding=encoding,
-        missing=tuple(map(str, one_or_many(missing))),
+        missing=one_or_many(missing),
         factors=one_or_many(factors),
     )
     table = read_file(Path(path).expanduser(), options)
-    table.require(table.data.columns)
+    table.require(name for name in table.faults if strict or table.data[name].dtype != object)
     if table.row_names is None:
         return table.data.reset_index(drop=True)
     return table.data.set_axis(table.row_names)
@@ -132,35 +143,48 @@ def _read_body(text: str, layout: Layout, options: Options) -> FileTable:
     named = [j for j, name in enumerate(header) if name in options.factors]
     cells = read_cells(text, layout, options, {j + shift for j in named for shift in (0, 1)})
     n_rows = len(cells)
-    if (blank := cells.isna().all(axis="columns")).all():
+    filled = cells.notna().to_numpy()
+    if not (in_use := filled.any(axis=1)).any():
         raise RegselError("Every value in the file is missing. Check that it holds its data.")
-    cells = margins.drop_footnotes(cells[~blank] if blank.any() else cells)
-    margins.refuse_summary_rows(cells)
-    names, row_names = margins.column_names(cells, layout)
-    refuse_misplaced_cells(text, layout.separator, cells, max(names) + 1)
+    if not in_use.all():
+        cells, filled = cells[in_use], filled[in_use]
+    cells = margins.drop_footnotes(cells, filled, options)
+    used = np.flatnonzero(filled[: len(cells)].any(axis=0)).tolist()
+    names, row_names = margins.column_names(cells, used, layout, options)
     for name in set(options.factors) - set(names.values()):
         raise unknown_name("column", name, names.values())
 
+    typed = dict(cells.items())
+    texts = {
+        j: TextColumn.of(names.get(j, ""), column, options)
+        for j, column in typed.items()
+        if column.dtype == object
+    }
     columns, faults = {}, {}
     for j, name in names.items():
-        column = cells[j]
-        if column.dtype == object:
-            try:
-                column = as_values(name, column, layout.decimal, options)
-            except RegselError as fault:
-                faults[name] = fault
-        columns[name] = (
-            _whole(column) if cells[j].dtype == object or len(cells) < n_rows else column
-        )
+        columns[name] = column = typed[j]
+        try:
+            if j in texts:
+                column = texts[j].as_values(layout.decimal, name in options.factors)
+            elif options.codes:
+                column = column.mask(column.isin(options.codes))
+            columns[name] = _whole(column) if j in texts or len(cells) < n_rows else column
+            refuse_missing_code(name, columns[name], options)
+        except NoLabelsError as doubt:
+            as_factor = options.adding("factors", [name])
+            faults[name] = RegselError(*doubt.args, " If it holds labels, use ", as_factor, ".")
+        except RegselError as fault:
+            faults[name] = fault
+    refuse_summary_rows(cells.index, list(columns.values()), list(texts.values()), options)
+    refuse_misplaced_cells(text, layout.separator, cells, max(names) + 1, options)
     data = pd.DataFrame(columns, copy=False)
-    margins.refuse_unlabelled_summary(data)
     return FileTable(data, faults, None if row_names is None else _labels(cells[row_names]))
 
 
 def _whole(column: pd.Series) -> pd.Series:
     """Whole numbers as integers, as they would be in a file without blank rows or symbols."""
-    if column.dtype.kind == "f" and (column.abs() < 2**53).all() and (column % 1 == 0).all():
-        return column.astype("int64")
+    if column.dtype.kind == "f" and (abs(values := column.to_numpy()) < 2**53).all():
+        return column if (values % 1).any() else column.astype("int64")
     return column
 
 

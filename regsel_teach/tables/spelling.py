@@ -1,6 +1,8 @@
 """How people write numbers, and how they write that a value is missing."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 #: These mean "missing" in any column.
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "?")
@@ -9,9 +11,12 @@ MISSING_NUMBER = {
     *(word.casefold() for word in MISSING),
     *("none", "missing", "n.a.", "n.a", "#na", "-", "--", "---", "–", "—", "..", "...", "*"),
 }
-
 OTHER_MARK = {".": ",", ",": "."}
-SYMBOLS = "$€£¥₹%"
+#: A currency or a per cent sign, before or after a number.
+SYMBOL = re.compile(
+    r"[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|S?Fr\.|Rs\.?|kr\.?|zł|Kč"
+    r"|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|INR|JPY|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR"
+)
 
 
 def _plain(mark: str) -> str:
@@ -30,23 +35,31 @@ NUMBER = {
 }
 #: 1,234 and 1.234 each have two readings, one a thousand times the other.
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+DIGITS = r"(?:\d+(?:[,.'’\s]\d{3})*(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 #: Anything that a reader would call a number, such as 1 234,5 or $12 or (3.5).
-NUMBER_LIKE = re.compile(
-    rf"[-+−({SYMBOLS}\s]*(?:\d+(?:[,.'’\s]\d{{3}})*(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
-    rf"[-){SYMBOLS}\s]*"
-)
+NUMBER_LIKE = re.compile(rf"(?:[-+−(\s]|{SYMBOL.pattern})*{DIGITS}(?:[-)\s]|{SYMBOL.pattern})*")
 
 
-def is_missing_number(cell: str) -> bool:
-    """Whether a cell among numbers says that its value is missing."""
-    return cell.casefold() in MISSING_NUMBER
+def bare(cell: str) -> str:
+    """A number without its currency or per cent sign, and with a plain minus and plain spaces."""
+    if not cell.isascii():
+        cell = re.sub(r"\s", " ", cell).replace("−", "-")
+    return SYMBOL.sub("", cell, count=1).strip() if NUMBER_LIKE.fullmatch(cell) else cell
 
 
-def proven_mark(cell: str) -> str | None:
-    """The decimal mark that a cell must have, if it is a number under only one of them.
+def as_number(text: str, mark: str) -> float | None:
+    """The value of a bare number under a decimal mark, or None if it is no such number."""
+    if not NUMBER[mark].fullmatch(text):
+        return None
+    return float(re.sub(f"[{OTHER_MARK[mark]} '’]", "", text).replace(mark, "."))
 
-    >>> [proven_mark(cell) for cell in ("12,5", "1,234.5", "1,234", "12")]
+
+def proven_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark that most bare numbers must have, being numbers under that one alone.
+
+    >>> [proven_mark([text]) for text in ("12,5", "1,234.5", "1,234", "12")]
     [',', '.', None, None]
     """
-    marks = [mark for mark in ".," if NUMBER[mark].fullmatch(cell)]
-    return marks[0] if len(marks) == 1 else None
+    marked = [text for text in texts if "." in text or "," in text]
+    fits = Counter(mark for text in marked for mark in ".," if NUMBER[mark].fullmatch(text))
+    return None if fits["."] == fits[","] else fits.most_common(1)[0][0]

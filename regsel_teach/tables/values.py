@@ -3,101 +3,194 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from ..errors import RegselError
+from ..errors import RegselError, Remedy, listing
 from .options import Options
 from .spelling import (
     AMBIGUOUS,
+    DIGITS,
     MISSING,
-    NUMBER,
+    MISSING_NUMBER,
+    NUMBER_LIKE,
     OTHER_MARK,
-    SYMBOLS,
-    is_missing_number,
+    SYMBOL,
+    as_number,
+    bare,
     proven_mark,
 )
-from .stray_cells import describe_cells, mostly_numbers
 
+#: What a spreadsheet shows, in any language, where a formula failed or a column is too narrow.
+ERROR_CELL = re.compile(r"#[¡¿]?[^\Wa-z][^\sa-z]*[!?]|#NV|#N/[DV]|#GETTING_DATA|#{3,}|Err:\d{3}")
+#: What stands in for a workbook's formula that was saved without its value.
+UNCALCULATED = "#UNCALCULATED!"
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
-WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\W\d]\S*|°.?)")
+AMOUNT = re.compile(rf"(?:\D*?\W)??(?P<number>{DIGITS})(?P<unit>(?: ?[^-\d]\D*(?:(?<=m)[23])?)?)")
+DECIMALS = re.compile(r"\d[.,]\d")
 TRUTH = {"true": True, "false": False}
+#: A remedy lists no more cells than this.
+MOST_LISTED = 12
 
 
-def as_values(name: str, typed: pd.Series, decimal: str | None, options: Options) -> pd.Series:
-    """Convert a column, given the file's decimal mark. Each different text is examined once."""
-    missing = {*MISSING, *options.missing}
-    tidy = {text: unicodedata.normalize("NFC", text.strip()) for text in typed.dropna().unique()}
-    column = typed.map({text: word for text, word in tidy.items() if word not in missing})
-    if name in options.factors:
-        return column.astype("category")
-    counts = column.value_counts(sort=False)
-    counts = counts[[not is_missing_number(word) for word in counts.index]]
-    words = counts.index.tolist()
-    if mostly_numbers(counts):
-        return _as_numbers(name, column, words, decimal, options.decimal is not None)
-    if words and all(word.casefold() in TRUTH for word in words):
-        truth = column.map({word: TRUTH[word.casefold()] for word in words})
-        return truth.astype("boolean") if truth.hasnans else truth
-    if words and all(map(ISO_DATE.fullmatch, words)):
-        dates = pd.to_datetime(column, format="ISO8601", errors="coerce")
-        return dates if dates.count() == counts.sum() else column
-    _refuse_units(name, column, words)
-    return column
+def describe_cells(cells: pd.Series) -> str:
+    """The text and row of the first few cells, for a message."""
+    first = [f"'{str(text)[:60]}' in row {row}" for row, text in cells.head(3).items()]
+    return listing(first + [f"{len(cells) - 3:,} more"] * (len(cells) > 3))
 
 
-def _as_numbers(
-    name: str, column: pd.Series, words: list[str], decimal: str | None, stated: bool
-) -> pd.Series:
-    bare = dict(zip(words, _without_symbol(words), strict=True))
-    mark = decimal or "."
-    if not stated:
-        votes = Counter(map(proven_mark, bare.values()))
-        if votes["."] != votes[","]:
-            mark = decimal = "." if votes["."] > votes[","] else ","
-    if strays := [word for word, text in bare.items() if not NUMBER[mark].fullmatch(text)]:
-        cells = column[column.isin(strays)]
+@dataclass(frozen=True)
+class TextColumn:
+    """A column as it was typed. Each different text is examined once, however often it occurs."""
+
+    name: str
+    rows: pd.Index
+    words: list[str]
+    #: For each row, the place of its text among the words. An empty cell has -1.
+    places: np.ndarray
+    #: None for a column that comes from a DataFrame, and not straight from a file.
+    options: Options | None
+
+    @classmethod
+    def of(cls, name: str, column: pd.Series, options: Options | None = None) -> "TextColumn":
+        places, texts = pd.factorize(column.to_numpy(object))
+        words = [unicodedata.normalize("NFC", str(text).strip()) for text in texts]
+        return cls(name, column.index, words, places, options)
+
+    def spread(self, values: dict[str, object] | dict[str, float]) -> pd.Series:
+        """The column with each word replaced by its value. Any other word becomes missing."""
+        by_place = pd.Series([values.get(word, np.nan) for word in self.words] + [np.nan])
+        return pd.Series(by_place.array.take(self.places), self.rows)
+
+    def cells(self, words: list[str]) -> pd.Series:
+        """The cells that hold any of these words."""
+        return self.spread({word: word for word in words}).dropna()
+
+    def as_values(self, decimal: str | None = None, is_factor: bool = False) -> pd.Series:
+        """Convert the column, given the file's decimal mark. Refuse it if it is part numbers."""
+        options = self.options or Options()
+        missing = {*MISSING, *map(str, options.missing)} - self._missing_marks_in_use()
+        texts = {word: bare(word) for word in self.words if word not in missing}
+        decimal = options.decimal or proven_mark(texts.values()) or decimal
+        numbers = {word: as_number(text, decimal or ".") for word, text in texts.items()}
+        levels = [word for word in texts if numbers[word] not in options.codes]
+        if errors := list(filter(ERROR_CELL.fullmatch, levels)):
+            self._refuse_errors(errors)
+        if is_factor:
+            return self.spread({word: word for word in levels}).astype("category")
+        words = [word for word in levels if word.casefold() not in MISSING_NUMBER]
+        if self._holds_numbers(words):
+            self._refuse_strays([word for word in words if numbers[word] is None] or _odd(words))
+            if not options.decimal:
+                self._refuse_ambiguous({word: texts[word] for word in words}, decimal)
+            return self.spread({word: numbers[word] for word in words})
+        if words and all(word.casefold() in TRUTH for word in words):
+            truth = self.spread({word: TRUTH[word.casefold()] for word in words})
+            return truth.astype("boolean" if truth.hasnans else bool)
+        if words and all(map(ISO_DATE.fullmatch, words)):
+            dates = pd.to_datetime(words, format="ISO8601", errors="coerce")
+            if not dates.hasnans:
+                return pd.to_datetime(self.spread({w: w for w in words}), format="ISO8601")
+        self._refuse_amounts(words)
+        return self.spread({word: word for word in levels})
+
+    def _missing_marks_in_use(self) -> set[str]:
+        """Among codes such as EU and AS, the letters NA may be North America, or Namibia."""
+        if not self.options or "NA" not in self.words or "NA" in self.options.missing:
+            return set()
+        codes = set(self.words) - set(MISSING)
+        if len(codes) < 2 or not all(re.fullmatch("[A-Z]{2}", code) for code in codes):
+            return set()
+        if (row := int(self.cells(["NA"]).index[0])) in self.options.keep_rows:
+            return {"NA"}
         raise RegselError(
-            f"Column '{name}' holds numbers, but also text: {describe_cells(cells)}. Correct the "
-            f'file, or use missing=["{strays[0][:60]}"] if that marks a missing value, '
-            f"skip_rows=[{cells.index[0]}] if the row is no case, or "
-            f'factors=["{name}"] if the column holds labels.'
+            f"In column '{self.name}', 'NA' in row {row} stands among codes such as "
+            f"'{min(codes)}'. If it marks a missing value, use ",
+            self.options.adding("missing", ["NA"]),
+            ". If it is such a code, use ",
+            self.options.adding("keep_rows", [row]),
+            ".",
         )
-    if not stated and (doubtful := _doubtful(bare, decimal)):
+
+    def _holds_numbers(self, words: list[str]) -> bool:
+        """Whether numbers fill half of the cells, outnumber the labels, or have decimals."""
+        numbers = set(filter(NUMBER_LIKE.fullmatch, words))
+        if not numbers:
+            return False
+        labels = {word for word in words if word not in numbers and word[0] not in "<>≤≥"}
+        if len(numbers) > len(labels):
+            return True
+        counts = np.bincount(self.places[self.places >= 0])
+        n_numbers = counts[[word in numbers for word in self.words]].sum()
+        n_labels = counts[[word in labels for word in self.words]].sum()
+        n_measured = len(list(filter(DECIMALS.search, numbers)))
+        return bool(n_numbers + len(numbers) - 1 > n_labels) or n_measured >= min(2, len(labels))
+
+    def _if_missing(self, words: list[str]) -> list[str | Remedy]:
+        remedy = (self.options or Options()).adding("missing", words)
+        if not self.options:
+            remedy = Remedy(remedy.option, remedy.value, f"rt.read_table(..., {remedy})")
+        return [" If that marks a missing value, use ", remedy, "."] * (len(words) <= MOST_LISTED)
+
+    def _refuse_errors(self, errors: list[str]) -> None:
+        cause = "a spreadsheet's errors", "Correct the formulas, or widen the column."
+        if UNCALCULATED in errors:
+            cause = "formulas with no saved value", "Open the workbook in Excel, and save it."
         raise RegselError(
-            f"In column '{name}', {describe_cells(column[column == doubtful].head(1))} could "
-            'have decimals or thousands. Say which mark comes before the decimals: decimal="." '
-            'or decimal=",".'
+            f"Column '{self.name}' holds {cause[0]}: {describe_cells(self.cells(errors))}. ",
+            cause[1],
+            *self._if_missing(errors),
         )
-    plain = str.maketrans({mark: ".", **dict.fromkeys(f"{OTHER_MARK[mark]} '’")})
-    return column.map({word: float(text.translate(plain)) for word, text in bare.items()})
 
+    def _refuse_strays(self, strays: list[str]) -> None:
+        if not strays:
+            return
+        cells = self.cells(strays)
+        parts = self._if_missing(strays)
+        if self.options and len(cells) <= MOST_LISTED:
+            skip = self.options.adding("skip_rows", cells.index.tolist())
+            parts += [" To leave out what is no case, use ", skip, "."]
+        raise NoLabelsError(
+            f"Column '{self.name}' holds numbers, but also text: {describe_cells(cells)}. "
+            "Correct any slip of typing.",
+            *parts,
+        )
 
-def _without_symbol(words: list[str]) -> list[str]:
-    """Plain digits and signs, without a currency or per cent sign that every number has."""
-    texts = [
-        word if word.isascii() else re.sub(r"[\u202f\u2009]", " ", word).replace("−", "-")
-        for word in words
-    ]
-    for symbol in SYMBOLS:
-        if all(symbol in text or not re.search(r"\d", text) for text in texts):
-            return [text.replace(symbol, "").strip() for text in texts]
-    return texts
-
-
-def _doubtful(bare: dict[str, str], decimal: str | None) -> str | None:
-    """A cell like 1,234, unless it has the decimal mark or its column shows grouped thousands."""
-    grouping = OTHER_MARK[decimal] if decimal else ".,"
-    marked = {word: text for word, text in bare.items() if any(m in text for m in grouping)}
-    return next(iter(marked), None) if all(map(AMBIGUOUS.fullmatch, marked.values())) else None
-
-
-def _refuse_units(name: str, column: pd.Series, words: list[str]) -> None:
-    units = Counter(match[1] for match in map(WITH_UNIT.fullmatch, words) if match)
-    for unit, count in units.most_common(1):
-        if count > max(2, len(words) / 2) and unit != "th":
-            cells = column[column.str.endswith(unit, na=False)]
-            raise RegselError(
-                f"Column '{name}' holds numbers with the unit '{unit}': {describe_cells(cells)}. "
-                f'Move the unit to the name, or use factors=["{name}"] if these are labels.'
+    def _refuse_ambiguous(self, texts: dict[str, str], decimal: str | None) -> None:
+        """Refuse 1,234, unless that is the decimal mark or the column shows grouped thousands."""
+        grouping = OTHER_MARK[decimal] if decimal else ".,"
+        marked = [word for word, text in texts.items() if any(m in text for m in grouping)]
+        if marked and all(AMBIGUOUS.fullmatch(texts[word]) for word in marked):
+            raise NoLabelsError(
+                f"In column '{self.name}', {describe_cells(self.cells(marked).head(1))} could have "
+                "decimals or thousands. Say which mark comes before the decimals: read the file "
+                "with ",
+                *(Remedy("decimal", "."), " or with ", Remedy("decimal", ","), " instead."),
             )
+
+    def _refuse_amounts(self, words: list[str]) -> None:
+        """Plot 1 and 2nd are labels. Amounts have decimals, or share a unit after the number."""
+        amounts = [found for found in map(AMOUNT.fullmatch, words) if found]
+        if len(amounts) <= max(2, len(words) / 2):
+            return
+        units = Counter(found["unit"] for found in amounts if found["unit"] not in ("", "th"))
+        shared = any(n > 2 and (n > len(words) / 2 or unit[0] == " ") for unit, n in units.items())
+        if shared or sum(bool(DECIMALS.search(found["number"])) for found in amounts) > 1:
+            cells = self.cells([found[0] for found in amounts])
+            raise NoLabelsError(
+                f"Column '{self.name}' holds numbers with a unit or other text: "
+                f"{describe_cells(cells)}. Write them all in one unit, and move that to the name."
+            )
+
+
+class NoLabelsError(RegselError):
+    """A column does not seem to hold labels. Saying that it is a factor overrules this."""
+
+
+def _odd(numbers: list[str]) -> list[str]:
+    """The numbers whose currency or per cent sign, or lack of one, is not the usual one."""
+    signs = {word: "".join(SYMBOL.findall(word)) for word in numbers}
+    usual = Counter(signs.values()).most_common(1)[0][0]
+    return [word for word in numbers if signs[word] != usual]
