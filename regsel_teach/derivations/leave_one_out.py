@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import RegselError
 from .expressions import HALF, PI, Expression, Symbol, Total, log, log_gamma, sqrt
 from .posterior import degrees_of_freedom, log_marginal
 from .working import Working
@@ -48,28 +52,28 @@ def deleted_rss(w: Working, e: Symbol, h: Symbol) -> Symbol:
 def press(w: Working) -> None:
     """The prediction sum of squares."""
     w.idea = (
-        "A residual flatters the model, because the case helped to choose the fit. For an honest "
-        "error, leave the case out, fit the model to the others, and predict it."
+        "A residual is smaller than the error on a new case, because the case was used in the "
+        "fit. So leave the case out, fit the model to the others, and predict it."
     )
     miss = _deleted_residual(w, *worked_case(w))
     square = w.step("Square it, as RSS does with a residual.", "q_i", miss**2)
     w.step("Do the same for every case, and add.", r"\mathrm{PRESS}", Total(square))
     w.remark = (
         "Lower is better. No penalty was chosen, yet there is one: the leverages add up to the "
-        "number of coefficients, so a larger model has its residuals inflated more."
+        "number of coefficients, so a larger model divides its residuals by smaller numbers."
     )
 
 
 def srss(w: Working) -> None:
     """The studentized residual sum of squares."""
     w.idea = (
-        "Residuals vary less than the errors that they estimate, and least where the fit is "
-        "pulled hardest. Put each on the scale of its own standard deviation before adding."
+        "Residuals vary less than the errors that they estimate, and least where the leverage "
+        "is highest. Divide each by its own standard deviation before squaring and adding."
     )
     e, h = worked_case(w)
     spread = w.step(
-        r"The fitted value takes $h_i \sigma^2$ of the variance of the response, and the residual "
-        "keeps the rest. This is equation (22) of Liang (2002).",
+        r"The response has variance $\sigma^2$ and its fitted value has variance $h_i \sigma^2$. "
+        "The residual's variance is the difference. This is equation (22) of Liang (2002).",
         "v_i",
         w.full_variance * (1 - h),
     )
@@ -77,7 +81,7 @@ def srss(w: Working) -> None:
     w.step("Square, and add over the cases.", r"\mathrm{SRSS}", Total(studentized**2))
     w.remark = (
         "Lower is better. PRESS divides each squared residual by $1 - h_i$ twice and SRSS only "
-        r"once, so its penalty is half as heavy: it acts like adjusted $R^2$."
+        r"once, so its penalty is half as large: it acts like adjusted $R^2$."
     )
 
 
@@ -92,6 +96,16 @@ class Forecast(NamedTuple):
     def log_density(self, t: Symbol, scale: Symbol) -> Expression:
         """The log density of a response that lies `t` times `scale` from the centre."""
         return self.peak - (self.freedom + 1) / 2 * log(1 + t**2 / self.freedom) - log(scale)
+
+    def possible_cases(self) -> Ints:
+        """The cases that the others can forecast. A case of leverage 1 is not among them."""
+        possible = np.flatnonzero(self.scale.value > 0)
+        if not len(possible):
+            raise RegselError(
+                "With a case left out, this model fits the others exactly, so they can forecast "
+                "nothing. Choose a smaller model."
+            )
+        return possible
 
 
 def forecast(w: Working) -> Forecast:
@@ -123,7 +137,7 @@ def forecast(w: Working) -> Forecast:
 def log_density(w: Working) -> Symbol:
     """The steps to the log density of each response, given the other cases."""
     expected = forecast(w)
-    t = w.step("Find how far out the response fell.", "t_i", expected.miss / expected.scale)
+    t = w.step("Divide the error by its scale.", "t_i", expected.miss / expected.scale)
     return w.step(
         "Take the density there, and divide by $s_i$ to get a density $f_i$ for the response.",
         r"\log f_i",
@@ -134,14 +148,16 @@ def log_density(w: Working) -> Symbol:
 def loo_log_predictive(w: Working) -> None:
     """The exact leave-one-out log predictive density."""
     w.idea = (
-        "A forecast is a whole distribution, and a good one puts high density where the response "
-        "then falls. Forecast each case from the others, and score the forecasts."
+        "A forecast is a whole distribution, and a good one has a high density at the observed "
+        "response. Forecast each case from the others, and score the forecasts."
     )
     density = log_density(w)
     w.step("Do the same for every case, and add.", r"\mathrm{LOO}", Total(density))
     w.remark = (
         "Higher is better. The difference between two models is their log pseudo-Bayes factor. "
-        "In large samples it chooses as AIC does."
+        r"And $-2/n$ times it is $\hat D$, equation (19) of Liang (2002), which estimates the "
+        "predictive information. In large samples it chooses as AIC does, provided that the model "
+        "is rightly specified: its errors must be normal, with the same variance in every case."
     )
 
 
@@ -180,12 +196,12 @@ def liang_log_predictive(w: Working) -> None:
         -(w.p_prime / 2),
     )
     w.step(
-        r"The paper's score goes without that term. Add over the cases, to get $-\tfrac12$ times "
+        r"The paper's score does not have that term. Add over the cases, to get $-\tfrac12$ times "
         r"its $\hat D'$.",
         r"\ell",
         Total(score),
     )
     w.remark = (
         r"Higher is better. Without the extra term it acts like adjusted $R^2$. With it, it is the "
-        "exact leave-one-out density, which acts like AIC."
+        "exact leave-one-out density, which acts like AIC if the model is rightly specified."
     )

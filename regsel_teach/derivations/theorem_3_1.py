@@ -9,17 +9,18 @@ from .working import Working
 def theorem_3_1(w: Working) -> None:
     """From the paper's D̂′ to SRSS and equation (23)."""
     w.idea = (
-        r"The paper scores a model by $\hat D'$, which is $-2$ times the sum over the cases of "
-        "what each adds to the log marginal density. Approximating that density as in Theorem "
-        "2.1 leaves a constant plus the studentized residual sum of squares, SRSS."
+        "The theorem is about the predictive information $D$, equation (18): $-2$ times the "
+        "expected log density of a new case. Equation (19) estimates $D$ by leaving out each "
+        r"case. The proof replaces that estimate by $\hat D'$, and shows that $\hat D'$ is about "
+        "a constant plus the studentized residual sum of squares, SRSS."
     )
     n, rss, nu = w.n, w.rss, degrees_of_freedom(w)
     e, h = worked_case(w)
     rss_without = deleted_rss(w, e, h)
     ratio = marginal_ratio(w, nu, rss_without)
     exact = w.step(
-        r"The prior on models is the same with and without the case, so $\mu$ cancels. Add over "
-        "the cases.",
+        r"Add $m - m_{(i)}$ over the cases, and multiply by $-2$. The prior on models is the same "
+        r"with and without a case, so $\mu$ cancels.",
         r"\hat D'",
         -(2 * Total(ratio)),
     )
@@ -44,9 +45,9 @@ def theorem_3_1(w: Working) -> None:
     w.approximate(
         r"Second approximation: expand both logarithms in $a_i$ about $\hat\sigma^2_k$, by $\log x "
         r"\approx x - 1$, which fails for a model that underfits. That leaves $a_i \approx "
-        r"\log(2\pi\hat\sigma^2_k) + r_i^2 - 1$. (The paper expands about the variance of the "
-        r"response and then rescales to $\hat\sigma^2_k$. Any variance that all models share "
-        "ranks them in the same order.)",
+        r"\log(2\pi\hat\sigma^2_k) + r_i^2 - 1$. (The paper's equations (20) and (21) expand "
+        "about the variance of the response instead. There $x$ is far below 1 for any model that "
+        "fits well. The result still ranks the models by SRSS.)",
         Total(each) + n,
         n * log(2 * PI * variance) + srss,
     )
@@ -57,7 +58,7 @@ def theorem_3_1(w: Working) -> None:
         Constant(1),
     )
     w.approximate(
-        r"An aside, on what SRSS measures. With each leverage replaced by the mean, $p'/n$, it "
+        r"This step shows what SRSS measures. With each leverage replaced by the mean, $p'/n$, it "
         r"depends on the model only through $\mathrm{RSS}/\nu$, just as adjusted $R^2$ does. This "
         "is equation (23).",
         srss,
@@ -76,5 +77,6 @@ def theorem_3_1(w: Working) -> None:
     w.remark = (
         r"The theorem holds for $\hat D'$. The exact leave-one-out density is $-\hat D'/2 + "
         r"\tfrac12 \sum_i \log(1 - h_i)$, and its last term, about $-p'/2$, doubles the penalty. "
-        r"So the pseudo-Bayes factor itself follows AIC, and not adjusted $R^2$."
+        "So the pseudo-Bayes factor itself follows AIC, if the model is rightly specified, and "
+        r"not adjusted $R^2$."
     )
