@@ -1,13 +1,15 @@
 """Pictures of simulations, each with its Monte Carlo error in view."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from ..errors import RegselError, unknown_name
+from ..errors import RegselError, unknown_name, whole_number
 from ..scores.criteria import CRITERIA
 from ..simulate.experiment import Experiment
 from ..simulate.stability import Bootstrap
+from .require import require
 from .style import BLUE, COLOURS, INK, RED, axes, short_label, styled
 
 SETTINGS = {"n_cases": "Cases, n", "noise": "Noise, σ", "correlation": "Correlation, ρ"}
@@ -18,7 +20,10 @@ QUANTITIES = {
     "excess_error": "Excess error, in units of σ²/n",
     "total_variation": "Total variation",
 }
+SHARES = ("found", "overfit", "underfit", "reported", "coverage", "in_model", "overall")
 MARKERS = "os^Dv<>P"
+#: Series often coincide. Each is thinner than the last, and broken, so that none hides another.
+STROKES = ((3.4, "-"), (2.2, (0, (3.5, 1.5))), (1.8, (0, (2, 2))), (1.5, (0, (1, 1.6))))
 
 
 @styled()
@@ -26,7 +31,24 @@ def simulation(result: Experiment, quantity: str | None = None, ax: Axes | None 
     """One column of a simulation's table, against the one setting that was given as a list.
 
     There is a line for each criterion or method, in a band of two standard errors each way.
+
+    Parameters
+    ----------
+    result
+        From `rt.simulate`, with a list for exactly one of n_cases, noise and correlation.
+    quantity
+        A column of ``result.table``. By default, the first.
+    ax
+        Where to draw. By default, a new figure.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> result = rt.simulate.selection([1, 0, 0], [20, 200], criteria=["aic", "bic"], runs=50)
+    >>> [line.get_label() for line in rt.plots.simulation(result, "found").lines]
+    ['AIC', 'BIC']
     """
+    require(result, Experiment, "a simulation, such as the result of rt.simulate.selection")
     table = result.table
     quantity = table.columns[0] if quantity is None else quantity
     if quantity not in table.columns:
@@ -45,7 +67,7 @@ def simulation(result: Experiment, quantity: str | None = None, ax: Axes | None 
         ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set_ylim(bottom=0)
     if table.index.nlevels > 1:
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0)
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, handlelength=3)
     return ax
 
 
@@ -59,24 +81,47 @@ def curves(result: Experiment, quantity: str, ax: Axes) -> None:
         x, y, se = group.index.get_level_values(0), group["y"].to_numpy(), group["se"].to_numpy()
         line = ax.add_line(series_line(place, name))
         line.set_data(x, y)
-        ax.fill_between(x, y - 2 * se, y + 2 * se, color=line.get_color(), alpha=0.15, linewidth=0)
+        low, high = np.clip([y - 2 * se, y + 2 * se], 0, 1 if quantity in SHARES else None)
+        ax.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
 
 
 def series_line(place: int, name: str) -> Line2D:
     """An empty line with a series' look and label. Markers tell series apart without colour."""
+    width, dashes = STROKES[place % len(STROKES)]
     return Line2D(
         [],
         [],
         color=COLOURS[place % len(COLOURS)],
         marker=MARKERS[place % len(MARKERS)],
-        markersize=4.5,
+        markersize=1.5 + 1.7 * width,
+        linewidth=width,
+        linestyle=dashes,
         label=CRITERIA[name].label if name in CRITERIA else name,
     )
 
 
 @styled()
 def bootstrap_frequencies(result: Bootstrap, ax: Axes | None = None, *, top: int = 20) -> Axes:
-    """How often resamples chose each of the `top` commonest terms, ± two standard errors."""
+    """How often resamples chose each of the `top` commonest terms, ± two standard errors.
+
+    Parameters
+    ----------
+    result
+        From `rt.simulate.bootstrap`.
+    ax
+        Where to draw. By default, a new figure.
+    top
+        The most terms to show.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> result = rt.simulate.bootstrap("y ~ .", rt.load_dataset("hald"), resamples=50)
+    >>> len(rt.plots.bootstrap_frequencies(result, top=3).patches)
+    3
+    """
+    require(result, Bootstrap, "the result of rt.simulate.bootstrap")
+    top = whole_number("top", top, least=1)
     terms = result.inclusion.sort_values("frequency", ascending=False, kind="stable").head(top)
     ax = axes(ax, height=1.3 + 0.28 * len(terms))
     terms = terms.reset_index()

@@ -18,9 +18,18 @@ def trace(
 ) -> Axes:
     """A line for each of a few chains. Lines that keep apart mean that it has not converged.
 
-    `of` is ``"log_weight"``, ``"size"``, ``"rss"``, a criterion or a term. For a term, the lines
-    show the share of the draws so far that have it. The chains shown are evenly spaced from the
-    one with the lowest average to the one with the highest, so no disagreement is hidden.
+    Parameters
+    ----------
+    sample
+        The result of `rt.sample_models`.
+    of
+        ``"log_weight"``, ``"size"``, ``"rss"``, a criterion or a term. For a term, the lines show
+        the share of the draws so far that have it.
+    ax
+        Where to draw. By default, a new figure.
+    chains
+        How many chains to show. They are evenly spaced from the one with the lowest average to
+        the one with the highest, so no disagreement is hidden.
 
     Examples
     --------

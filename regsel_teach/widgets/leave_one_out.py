@@ -9,7 +9,7 @@ from ..derivations.expressions import Symbol
 from ..derivations.leave_one_out import forecast
 from ..derivations.working import Working
 from ..display import format_number
-from ..errors import RegselError
+from ..plots.require import require_model
 from ..plots.style import BLUE, GREY, INK, PALE, RED, short_label, styled
 from ..scores.model import Model
 from .canvas import new_figure
@@ -25,7 +25,7 @@ def leave_one_out(model: Model) -> Live:
     """Forecast a case from the others, then move its response and watch the fit follow it.
 
     The left panel has the forecast, which never sees the response, and the fitted value, which
-    does. The right panel stretches every residual to the error of its forecast.
+    does. The right panel joins every residual to the error of its forecast.
 
     Parameters
     ----------
@@ -41,10 +41,11 @@ def leave_one_out(model: Model) -> Live:
     True
     >>> widget.close()
     """
+    require_model(model)
     working = Working(model)
     expected = forecast(working)
     misses, scales = expected.miss.value, expected.scale.value
-    shown = _hardest_cases(misses, scales)
+    shown = hardest_cases(misses, expected.possible_cases())
     leverages, labels = model.leverages, model.design.cases.index
     unit = float(np.sqrt(working.variance.value))
     reach = 1.05 * (abs(misses[shown]).max() + LARGEST_MOVE * unit)
@@ -83,14 +84,8 @@ def leave_one_out(model: Model) -> Live:
     return Live(draw, controls, figure, alt=alt)
 
 
-def _hardest_cases(misses: Floats, scales: Floats) -> Ints:
-    """In the order of the data. A case of leverage 1 has no forecast."""
-    possible = np.flatnonzero(scales > 0)
-    if not len(possible):
-        raise RegselError(
-            "With a case left out, this model fits the others exactly, so they can forecast "
-            "nothing. Choose a smaller model."
-        )
+def hardest_cases(misses: Floats, possible: Ints) -> Ints:
+    """Those of the possible cases that have the largest errors, in the order of the data."""
     return np.sort(possible[np.argsort(-abs(misses[possible]))[:MOST_CASES]])
 
 
@@ -112,5 +107,5 @@ def _frame_residuals(ax: Axes, leverages: Floats, misses: Floats, reach: float) 
     ax.plot(leverages, residuals, "o", color=GREY, mfc="white", ms=5, label="residual")
     ax.plot(leverages, misses, "o", color=INK, ms=4, label="error when left out")
     ax.set(xlim=(0, min(1, 1.15 * leverages.max())), ylim=(-reach, 1.25 * reach))
-    ax.set(xlabel="Leverage", ylabel="Response less prediction", title="Leverage hides errors")
+    ax.set(xlabel="Leverage", ylabel="Response less prediction", title="Residuals and errors")
     ax.legend(loc="upper center", ncols=2, columnspacing=1, handletextpad=0.1)

@@ -28,7 +28,14 @@ def search_tree(
 ) -> Live:
     """Step through a plain branch-and-bound search, and see why each branch is cut.
 
-    `first` says which terms are decided first: ``"strongest"``, ``"weakest"`` or ``"formula"``.
+    Parameters
+    ----------
+    formula, data
+        The response and up to 25 candidate terms, as in `rt.best_model`.
+    criterion
+        What makes a model the best.
+    first
+        Which terms are decided first: ``"strongest"``, ``"weakest"`` or ``"formula"``.
 
     Examples
     --------

@@ -1,7 +1,8 @@
 """Simulations behind sliders. Each move runs thousands of selections afresh."""
 
+import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 
 import ipywidgets
 import pandas as pd
@@ -30,7 +31,23 @@ SLOPES_OF_X1 = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6)
 
 @styled()
 def which_criterion(runs: int = 500, seed: int = 0) -> Live:
-    """Criteria against a known truth, at every sample size. See `simulate.selection`."""
+    """Criteria against a known truth, at every sample size. See `simulate.selection`.
+
+    Parameters
+    ----------
+    runs
+        The number of samples at each sample size.
+    seed
+        The same seed gives the same curves.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> widget = rt.widgets.which_criterion(runs=50).set(truth="pure noise", n_cases=1000)
+    >>> "underfit" in repr(widget)
+    True
+    >>> widget.close()
+    """
     figure, panels = new_figure(1, 3, height=2.7, subplot_kw={"xscale": "log"})
     quantities = {
         "found": ("Finds the true model", "Share of samples", (-0.03, 1.03)),
@@ -43,7 +60,7 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
         ax.minorticks_off()
     _legend(figure, RIVALS)
 
-    @lru_cache(maxsize=1)
+    @cache
     def run(truth: str, noise: float, correlation: float) -> simulate.Experiment:
         return simulate.selection(
             TRUTHS[truth],
@@ -60,6 +77,7 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
         for ax, quantity in zip(panels, quantities, strict=True):
             ax.axvline(n_cases, color=GREY, linewidth=1)
             curves(result, quantity, ax)
+        panels[-1].set_ylim(0, _top(result, "excess_error", step=30))
         table = result.table.loc[n_cases].drop(columns="prediction_error")
         return Report(parts=[table.round(2)], digits=2)
 
@@ -84,12 +102,27 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     """95% intervals for the slope of x1 after selection by FPE_α. See `simulate.coverage`.
 
     There are 100 cases and noise 1. The slope of x2 is 0.2, and that of x3 is 0.
+
+    Parameters
+    ----------
+    runs
+        The number of samples at each slope.
+    seed
+        The same seed gives the same curves.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> widget = rt.widgets.after_selection(runs=50).set(alpha=4.6, correlation=0.5)
+    >>> "sample splitting" in repr(widget)
+    True
+    >>> widget.close()
     """
     figure, panels = new_figure(1, 3, height=2.9)
     quantities = {
         "coverage": ("Of those reported", "Coverage", (-0.03, 1.03)),
         "overall": ("Of all samples", "Coverage", (-0.03, 1.03)),
-        "width": ("What it costs", "Mean width", (0, 1.1)),
+        "width": ("Width of the interval", "Mean width", (0, 1.5)),
     }
     for ax, (title, label, limits) in zip(panels, quantities.values(), strict=True):
         ax.set(
@@ -99,7 +132,7 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
         ax.axhline(0.95, color=INK, linewidth=1, linestyle=":")
     _legend(figure, METHODS)
 
-    @lru_cache(maxsize=1)
+    @cache
     def run(alpha: float, correlation: float) -> simulate.Experiment:
         results = [
             simulate.coverage(
@@ -121,6 +154,7 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
         for ax, quantity in zip(panels, quantities, strict=True):
             ax.axvline(slope, color=GREY, linewidth=1)
             curves(result, quantity, ax)
+        panels[-1].set_ylim(0, _top(result, "width", step=0.75))
         return Report(parts=[result.table.loc[slope].round(2)], digits=2)
 
     controls = {
@@ -132,6 +166,12 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     return Live(draw, controls, figure, alt=alt)
 
 
+def _top(result: simulate.Experiment, quantity: str, step: float) -> float:
+    """A height for the axis that holds every band. It moves by whole steps, and so seldom."""
+    bands = result.table[quantity] + 2 * result.standard_errors[quantity].fillna(0)
+    return step * math.ceil(bands.max() / step)
+
+
 def _legend(figure: Figure, names: Iterable[str]) -> None:
     lines = [series_line(place, name) for place, name in enumerate(names)]
-    figure.legend(handles=lines, loc="outside upper center", ncols=len(lines))
+    figure.legend(handles=lines, loc="outside upper center", ncols=len(lines), handlelength=3)

@@ -11,7 +11,7 @@ from ..display import format_number, format_terms
 from ..errors import RegselError
 from ..plots.marks import bars, dots
 from ..plots.scores import SIZE_LABEL, magnify_near, size_axis
-from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, styled
+from ..plots.style import BLUE, GREEN, INK, ORANGE, PALE, RED, styled
 from ..plots.term_rows import TermRows
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.model import Model
@@ -33,6 +33,16 @@ MOST_COLUMNS = 45
 @styled()
 def stepwise_path(formula: str, data: pd.DataFrame, criterion: str | Criterion = "bic") -> Live:
     """See every move that stepwise search weighs, the one it takes, and where it stops.
+
+    Step 1 is the first move, whichever the direction. Past a search's last step, the picture
+    stays as it was and the text says so.
+
+    Parameters
+    ----------
+    formula, data
+        The response and up to 45 candidate predictor columns, as in `rt.stepwise`.
+    criterion
+        What each move tries to improve.
 
     Examples
     --------
@@ -57,8 +67,8 @@ def stepwise_path(formula: str, data: pd.DataFrame, criterion: str | Criterion =
 
     def draw(direction: str, step: int) -> str:
         search = searches[direction]
-        step = min(step, len(search.path))
-        options, by_term = search.path[step - 1], gains[direction][step - 1]
+        reached = min(step, len(search.path))
+        options, by_term = search.path[reached - 1], gains[direction][reached - 1]
         for present, color in ((False, BLUE), (True, ORANGE)):
             lengths = rows.take(np.where(options.included == present, by_term, -np.inf))
             shown = np.flatnonzero(np.isfinite(lengths))
@@ -66,7 +76,7 @@ def stepwise_path(formula: str, data: pd.DataFrame, criterion: str | Criterion =
         if options.changed[0] != STAY:
             lengths = rows.take(by_term)
             dots(left, lengths.max(), lengths.argmax(), RED, size=13, mfc="none", mew=2)
-        so_far = paths[direction][["size", rule.name]].to_numpy(float)[:step]
+        so_far = paths[direction][["size", rule.name]].to_numpy(float)[:reached]
         right.plot(*so_far.T, "o-", color=BLUE, markersize=5)
         dots(right, so_far[-1, 0], so_far[-1, 1], RED, size=13, mfc="none", mew=2)
         return _explain(search, step, best)
@@ -109,7 +119,7 @@ def _frame_moves(ax: Axes, rows: TermRows, gains: Floats, rule: Criterion) -> No
 
 def _frame_path(ax: Axes, by_size: pd.DataFrame, best: Model, searches: list[Stepwise]) -> None:
     rule = searches[0].criterion
-    ax.plot(by_size["size"], by_size[rule.name], ".:", color=GREY, lw=1, label="Best of each size")
+    ax.plot(by_size["size"], by_size[rule.name], color=PALE, lw=7, label="Best of each size")
     dots(ax, best.size, best.score(rule), GREEN, size=14, marker="*", label="Best of all")
     for search in searches:
         ax.update_datalim(search.steps[["size", rule.name]].to_numpy(float))
@@ -120,7 +130,8 @@ def _frame_path(ax: Axes, by_size: pd.DataFrame, best: Model, searches: list[Ste
 
 
 def _explain(search: Stepwise, step: int, best: Model) -> str:
-    options, rule = search.path[step - 1], search.criterion
+    last = len(search.path)
+    options, rule = search.path[min(step, last) - 1], search.criterion
     space, term = best.design.space, options.changed[0]
     where = f"Step {step}, at {format_terms(space.names(options.included))}."
     before = format_number(options.scores[options.staying])
@@ -131,6 +142,8 @@ def _explain(search: Stepwise, step: int, best: Model) -> str:
             f"{format_number(options.scores[0])}."
         )
     stop = f"{where} No move improves {rule.label} from {before}, so the search stops."
+    if step > last:
+        stop = f"Step {step} is not taken: this search stopped at step {last}, at {before}."
     if np.isclose(search.best.score(rule), best.score(rule), rtol=1e-10, atol=0):
         return f"{stop} It has found the best model."
     return f"{stop} It has missed {format_terms(best.terms)}, at {format_number(best.score(rule))}."

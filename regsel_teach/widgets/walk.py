@@ -36,7 +36,15 @@ ALT = (
 def random_walk(models: Subsets, alpha: float | None = None, mu: float | None = None) -> Live:
     """One chain's path and its estimates, beside the exact answer at the chain's temperature.
 
-    Start 1 is the smallest model and start 5 the largest. By default α = 2.
+    Start 1 is the smallest model and start 5 the largest.
+
+    Parameters
+    ----------
+    models
+        The result of `rt.all_subsets`, which gives the exact answer.
+    alpha, mu
+        The penalty or the prior inclusion probability, as in ``models.posterior``. Give at most
+        one. By default α = 2.
 
     Examples
     --------
@@ -71,7 +79,7 @@ def random_walk(models: Subsets, alpha: float | None = None, mu: float | None = 
         n_seen = len({code.tobytes() for code in np.packbits(walk, axis=1)})
         aim = "the posterior" if rung == 0 else f"the posterior to the power 1/{temperature:g}"
         summary = (
-            f"In {steps:,} steps, the chain has stood on {n_seen:,} of the {len(models):,} models. "
+            f"In {steps:,} steps, the chain has visited {n_seen:,} of the {len(models):,} models. "
             f"It aims at {aim}. Its worst error in an inclusion probability is {errors.max():.2f}."
         )
         return Report(parts=[summary])

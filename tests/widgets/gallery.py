@@ -8,6 +8,8 @@ import regsel_teach as rt
 from tests.samples import correlated
 
 NAMES = [name for name in rt.widgets.__all__ if name.islower()]
+#: Widgets whose pictures have room for only so many predictors.
+MOST_PREDICTORS = {"leverage": 1, "hold_fixed": 2, "metropolis_steps": 5}
 ODD_NAMES = ["Cost ($) per ($)", "50%", "<b>", "température", r"a $\frac$ b"]
 
 
@@ -27,6 +29,10 @@ def inputs(formula, data):
 def build(name, available):
     """The widget of this name, with its required parameters taken from `available`."""
     make = getattr(rt.widgets, name)
+    if name in MOST_PREDICTORS:
+        design = available["models"].design
+        kept = [*design.cases.columns.drop(design.response)[: MOST_PREDICTORS[name]]]
+        available = inputs(f"{design.response} ~ .", design.cases[[*kept, design.response]])
     parameters = inspect.signature(make).parameters.values()
     return make(*(available[p.name] for p in parameters if p.default is p.empty))
 

@@ -65,3 +65,11 @@ def test_the_last_step_says_whether_the_best_model_was_found():
 def test_too_many_terms_are_refused(widget):
     with pytest.raises(rt.RegselError, match="Use fewer terms"):
         getattr(rt.widgets, widget)("y ~ .", correlated(100, 60))
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward", "both"])
+def test_the_text_is_about_the_step_that_the_slider_shows(direction):
+    widget = rt.widgets.stepwise_path("y ~ .", DIABETES)
+    for _, step in widget.controls["step"].options:
+        assert repr(widget.set(direction=direction, step=step)).startswith(f"Step {step}")
+    widget.close()
