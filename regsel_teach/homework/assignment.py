@@ -1,15 +1,45 @@
 """An assignment: its questions, and how a student's variant is drawn."""
 
+import contextlib
 import importlib.util
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from ..display import format_number, format_terms
 from ..errors import RegselError, unknown_name
 from .draws import Draws
-from .questions import Question
+from .questions import Question, Written
 from .variant import Variant, student_key
+
+
+class AssignmentError(RegselError):
+    """The fault is in the instructor's definition of an assignment, and not in a student's work."""
+
+
+@contextlib.contextmanager
+def _running(file: Path | None) -> Iterator[None]:
+    """Run code from an instructor's file in that file's folder, and explain any error in it."""
+    if file is None:
+        yield
+        return
+    sys.path.insert(0, str(file.parent))
+    try:
+        with contextlib.chdir(file.parent):
+            yield
+    except AssignmentError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename == str(file)]
+        place = f", line {own[-1].lineno} ({own[-1].line})" if own else ""
+        cause = str(error) if isinstance(error, RegselError) else f"{type(error).__name__}: {error}"
+        raise AssignmentError(f"There is an error in {file}{place}. {cause}") from error
+    finally:
+        sys.path.remove(str(file.parent))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +54,23 @@ class Assignment:
     variant : callable
         Takes `Draws`, and returns a `Variant`. It must use no other source of randomness.
     questions : sequence of Number, Function, Choice and Written
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> def variant(draws):
+    ...     return Variant(draws.cases(rt.load_dataset("hald"), 11), "y ~ .")
+    >>> count = rt.homework.Number("q1", "Count the cases", answer=lambda v: len(v.data))
+    >>> Assignment("cement", "Cement", variant, [count]).variant_for("s1234567").data.shape
+    (11, 5)
     """
 
     name: str
     title: str
     variant: Callable[[Draws], Variant]
     questions: Sequence[Question]
+    #: The Python file that defines it, which `assignments_in` fills in.
+    file: Path | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         names = [question.name for question in self.questions]
@@ -47,7 +88,23 @@ class Assignment:
     def variant_for(self, student_id: object) -> Variant:
         """The variant of the student with that id."""
         seed = (self.name, student_key(student_id))
-        return replace(self.variant(Draws(*seed)), seed=seed)
+        with self.running():
+            variant = self.variant(Draws(*seed))
+            if not isinstance(variant, Variant):
+                raise RegselError(f"The variant of '{self.name}' must return a Variant(...).")
+        return replace(variant, seed=seed)
+
+    def figures(self, question: str, variant: Variant) -> dict[str, str]:
+        """A student's own figures for marking a written question, as text by label."""
+        asked = self.question(question)
+        if not isinstance(asked, Written) or asked.figures is None:
+            return {}
+        with self.running():
+            return {label: _in_words(value) for label, value in asked.figures(variant).items()}
+
+    def running(self) -> contextlib.AbstractContextManager[None]:
+        """The context for calling its rules: an error in them becomes an `AssignmentError`."""
+        return _running(self.file)
 
     def with_questions(self, *questions: Question) -> "Assignment":
         """A copy with these questions added. One that has an existing name takes its place."""
@@ -55,14 +112,25 @@ class Assignment:
         return replace(self, questions=list(by_name.values()))
 
 
+def _in_words(figure: Any) -> str:
+    if hasattr(figure, "terms"):
+        return format_terms(figure.terms)
+    return format_number(figure) if isinstance(figure, float) else str(figure)
+
+
 def assignments_in(path: Path) -> list[Assignment]:
-    """Run an instructor's Python file, and return the assignments that it defines."""
-    spec = importlib.util.spec_from_file_location(f"regsel_assignment_{path.stem}", path)
+    """Run an instructor's Python file, and return the assignments that it defines.
+
+    Wherever the command was given, the file finds its data and its modules in its own folder.
+    """
+    file = path.absolute()
+    spec = importlib.util.spec_from_file_location(f"regsel_assignment_{path.stem}", file)
     if spec is None or spec.loader is None:
-        raise RegselError(f"{path} is not a Python file. Name the .py file of the assignment.")
+        raise AssignmentError(f"{path} is not a Python file. Name the .py file of the assignment.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    with _running(file):
+        spec.loader.exec_module(module)
     found = [value for value in vars(module).values() if isinstance(value, Assignment)]
     if not found:
-        raise RegselError(f"{path} defines no assignment. Write: assignment = Assignment(...).")
-    return found
+        raise AssignmentError(f"{path} defines no assignment. Write: assignment = Assignment(...).")
+    return [replace(assignment, file=file) for assignment in found]

@@ -192,11 +192,17 @@ def _names(choice: Any) -> list[str]:
 class Written(Question):
     """A few sentences, which the instructor marks.
 
-    `rubric` lists what earns the points. Students see it, so the answer itself belongs in the
-    master notebook.
+    Parameters
+    ----------
+    rubric : sequence of str
+        What earns the points. Students see it, so the answer itself belongs in the master notebook.
+    figures : callable, optional
+        Takes the `Variant`, and returns a dict of the student's own figures, by label. The marker
+        sees them beside the answer.
     """
 
     rubric: Sequence[str]
+    figures: Callable[[Variant], Mapping[str, Any]] | None = None
 
     def _capture(self, answer: Any, variant: Variant) -> str:
         if not isinstance(answer, str):

@@ -1,11 +1,13 @@
 """What a check leaves in a notebook's outputs, and how it is found again.
 
-The record holds answers and never verdicts. Its format is described in docs/homework.md.
+The record holds answers and never verdicts. Its formats are described in docs/homework.md.
 Notebooks saved under any earlier format must keep their marks.
 """
 
-import time
-from collections.abc import Iterator, Mapping, Sequence
+import base64
+import json
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +15,13 @@ from ..errors import RegselError
 from .variant import student_key
 
 MEDIA_TYPE = "application/vnd.regsel-teach.answer+json"
-FORMAT = 1
+#: A front end may drop outputs of a type that it does not know, so the HTML has a second copy.
+ATTRIBUTE = "data-regsel-answers"
+SECOND_COPY = re.compile(ATTRIBUTE + r'="([\w+/=]*)"')
+FORMAT = 2
 MOST_TRIES = 9
+LATEST_TIME = 1e12
+DAMAGED = "The record of a check is damaged."
 
 
 @dataclass(frozen=True)
@@ -23,63 +30,117 @@ class Record:
 
     assignment: str
     student: str
+    #: Of the variant on which the answer was worked. Format 1 has none.
+    fingerprint: str | None
     question: str | None = None
     answer: Any = None
-    #: The different answers that were checked before this one since the assignment was started.
-    earlier: Sequence[Any] = ()
-    #: Later checks sort higher: by the clock, then by execution count, then by place on the page.
-    order: tuple[float, float, int] = (0, 0, 0)
+    #: The different answers that were checked before this one, oldest first.
+    earlier: tuple[Any, ...] = ()
+    #: When the answer was checked, in seconds since 1970.
+    time: float = 0
+    #: The cell's execution count and place on the page, which decide between equal times.
+    place: tuple[int, int] = (0, 0)
+
+    @property
+    def order(self) -> tuple[float, bool, tuple[int, int]]:
+        """Later checks sort higher."""
+        return self.time, self.fingerprint is not None, self.place
 
 
-def as_output(
-    assignment: str, student: str, tries: Mapping[str, Sequence[Any]]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The data and metadata of an output that records the tries at some questions, oldest first.
+def as_content(start: Record, answers: Iterable[Record], *, starts: bool) -> dict[str, Any]:
+    """Some of one student's answers, as JSON. `starts` marks the output that names the student."""
+    answers = list(answers)
+    return {
+        "format": FORMAT,
+        "assignment": start.assignment,
+        "student": start.student,
+        "fingerprint": start.fingerprint,
+        "start": starts,
+        "answers": {r.question: [*r.earlier, r.answer][-MOST_TRIES:] for r in answers},
+        "times": {r.question: r.time for r in answers},
+    }
 
-    The time is in the metadata, which nbval does not compare.
-    """
-    answers = {question: list(given[-MOST_TRIES:]) for question, given in tries.items()}
-    content = {"format": FORMAT, "assignment": assignment, "student": student, "answers": answers}
-    return {MEDIA_TYPE: content}, {"checked_at": time.time()}
+
+def as_hidden_html(content: dict[str, Any]) -> str:
+    """The second copy of a record. In base 64, nothing in it can be read as HTML or as maths."""
+    packed = base64.b64encode(json.dumps(content, separators=(",", ":")).encode()).decode()
+    return f'<span hidden {ATTRIBUTE}="{packed}"></span>'
 
 
-def _field(holder: Any, name: str, kind: Any, default: Any) -> Any:
+def field_of(holder: Any, name: str, kind: Any, default: Any) -> Any:
     """A field of something that may not even be a dict, provided that it is of the right kind."""
     value = holder.get(name) if isinstance(holder, dict) else None
-    return value if isinstance(value, kind) and value == value else default
+    return value if isinstance(value, kind) else default
+
+
+def text_of(holder: Any, name: str) -> str:
+    """A field of text, which a notebook may store whole or as a list of lines."""
+    lines = field_of(holder, name, str | list, "")
+    return lines if isinstance(lines, str) else "".join(x for x in lines if isinstance(x, str))
+
+
+def _time(holder: Any, name: str) -> float:
+    time = field_of(holder, name, int | float, 0)
+    return time if abs(time) < LATEST_TIME else 0
+
+
+def _contents(output: Any) -> list[Any]:
+    """The record in an output, or else its second copy."""
+    data = field_of(output, "data", dict, {})
+    if MEDIA_TYPE in data:
+        return [data[MEDIA_TYPE]]
+    copies = SECOND_COPY.findall(text_of(data, "text/html"))
+    try:
+        return [json.loads(base64.b64decode(packed)) for packed in copies]
+    except (ValueError, RecursionError):
+        return [None]
 
 
 def records_in(notebook: Any) -> Iterator[Record | RegselError]:
     """Each record in a notebook's JSON, or the reason why it cannot be read. Nothing is trusted."""
-    for place, cell in enumerate(_field(notebook, "cells", list, [])):
-        for output in _field(cell, "outputs", list, []):
-            data = _field(output, "data", dict, {})
-            if MEDIA_TYPE in data:
-                clock = _field(output.get("metadata"), "checked_at", int | float, 0)
-                order = (clock, _field(cell, "execution_count", int, 0), place)
+    for position, cell in enumerate(field_of(notebook, "cells", list, [])):
+        for output in field_of(cell, "outputs", list, []):
+            for content in _contents(output):
+                shown_at = _time(output.get("metadata"), "checked_at")
+                place = (field_of(cell, "execution_count", int, 0), position)
                 try:
-                    yield from _parse(data[MEDIA_TYPE], order)
+                    yield from parse(content, shown_at, place)
                 except RegselError as error:
                     yield error
 
 
-def _parse(content: Any, order: tuple[float, float, int]) -> list[Record]:
-    version = _field(content, "format", int, 0)
+def parse(content: Any, shown_at: float = 0, place: tuple[int, int] = (0, 0)) -> list[Record]:
+    """The records in one output's JSON, in any format so far."""
+    version = field_of(content, "format", int, 0)
     if version > FORMAT:
         raise RegselError("A check was recorded in a newer format. Upgrade regsel-teach.")
-    assignment = _field(content, "assignment", str, None)
-    student = _field(content, "student", str, None)
-    answers = _field(content, "answers", dict, None)
-    if (
-        version < 1
-        or assignment is None
-        or student is None
-        or answers is None
-        or not all(tries and isinstance(tries, list) for tries in answers.values())
-    ):
-        raise RegselError("The record of a check is damaged.")
-    student = student_key(student)
-    return [
-        Record(assignment, student, question, tries[-1], tries[-MOST_TRIES:-1], order)
-        for question, tries in answers.items()
-    ] or [Record(assignment, student, order=order)]
+    assignment = field_of(content, "assignment", str, None)
+    student = field_of(content, "student", str, None)
+    answers = field_of(content, "answers", dict, None)
+    if version < 1 or assignment is None or student is None or answers is None:
+        raise RegselError(DAMAGED)
+    if not all(tries and isinstance(tries, list) for tries in answers.values()):
+        raise RegselError(DAMAGED)
+
+    if version == 1:
+        fingerprint, starts, times = None, not answers, dict.fromkeys(answers, shown_at)
+    else:
+        fingerprint = field_of(content, "fingerprint", str, "")
+        starts, times = content.get("start") is True, content.get("times")
+    owner = (assignment, student_key(student), fingerprint)
+    records = [
+        Record(*owner, name, tries[-1], tuple(tries[-MOST_TRIES:-1]), _time(times, name), place)
+        for name, tries in answers.items()
+    ]
+    if starts:
+        records.append(Record(*owner, time=shown_at, place=place))
+    return records
+
+
+def as_output(assignment: str, student: str, tries: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The data and metadata of an output in format 1."""
+    import time
+
+    answers = {question: list(given[-MOST_TRIES:]) for question, given in tries.items()}
+    content = {"format": 1, "assignment": assignment, "student": student, "answers": answers}
+    return {MEDIA_TYPE: content}, {"checked_at": time.time()}

@@ -1,12 +1,15 @@
 """One student's version of an assignment: their cases and the values that they are given."""
 
+import hashlib
+import json
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..errors import RegselError
@@ -33,6 +36,33 @@ def student_key(student_id: object) -> str:
     if max(len(typed), len(key)) > LONGEST_ID or not key.isprintable():
         raise RegselError(f"A student id has at most {LONGEST_ID} characters, all of them visible.")
     return key
+
+
+def _digest_of_numbers(numbers: Any) -> str:
+    """A digest of the first 32 bits of each number, since machines may differ in the last."""
+    fraction, exponent = np.frexp(np.asarray(numbers, dtype=float))
+    rounded = np.ldexp(np.round(fraction * 2.0**32), exponent - 32) + 0.0
+    return hashlib.sha256(np.nan_to_num(rounded, nan=np.pi).astype("<f8").tobytes()).hexdigest()
+
+
+def _as_json(value: Any) -> Any:
+    """A value as JSON that is the same on every machine, and with every version of pandas."""
+    if isinstance(value, pd.DataFrame):
+        return [[str(name), _as_json(column)] for name, column in value.items()]
+    if isinstance(value, pd.Series):
+        if pd.api.types.is_numeric_dtype(value):
+            return _digest_of_numbers(value.to_numpy(dtype=float, na_value=np.nan))
+        return [None if pd.isna(cell) else str(cell) for cell in value]
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray):
+        return _as_json(value.tolist())
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    if isinstance(value, Real):
+        return _digest_of_numbers(value)
+    # How any other object prints may depend on where it lies in memory.
+    return value if isinstance(value, str) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +92,15 @@ class Variant:
         from ..search.subsets import all_subsets
 
         return all_subsets(self.formula, self.data)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the data, the formula and the given values, which changes if they do.
+
+        It is recorded with the answers, so the way in which it is computed must never change.
+        """
+        described = json.dumps(_as_json([self.data, self.formula, self.given]), sort_keys=True)
+        return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     def model(self, name: str) -> "Model":
         """The model whose terms are ``given[name]``."""
