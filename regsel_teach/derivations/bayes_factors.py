@@ -2,7 +2,7 @@
 
 from ..display import format_terms
 from ..scores.model import Model
-from .expressions import Total
+from .expressions import Symbol, Total, log
 from .leave_one_out import log_density
 from .posterior import log_marginal
 from .working import Working
@@ -15,35 +15,72 @@ def _name_the_models(w: Working, against: Model) -> dict[int, Model]:
     return models
 
 
-def log_bayes_factor(w: Working, against: Model) -> None:
-    """The log of the ratio of two marginal densities."""
+def _size_and_rss(w: Working, j: int, model: Model) -> tuple[Symbol, Symbol]:
+    return (
+        w.given(f"p_{j}", model.size, f"the predictor columns of model {j}"),
+        w.given(rf"\mathrm{{RSS}}_{j}", model.rss, "its residual sum of squares"),
+    )
+
+
+def _compare(w: Working, marginals: list[Symbol]) -> None:
     w.idea = (
         "By Bayes' rule, the posterior odds of model 1 against model 0 are the prior odds times "
-        "the ratio of the densities that the two models gave to the data. That ratio is the Bayes "
-        r"factor $B_{10}$. It is what the data contribute, and $\mu$ plays no part in it."
+        "the ratio of the two marginal densities of the data. That ratio is the Bayes factor "
+        r"$B_{10}$. It depends on the prior for the coefficients, but not on $\mu$."
     )
+    w.step("The log of the ratio is the difference.", r"\log B_{10}", marginals[0] - marginals[1])
+
+
+def under_g_prior(w: Working, against: Model, g_value: float) -> None:
+    """The log Bayes factor under Zellner's prior."""
+    n, tss, marginals = w.n, w.tss, []
+    g = w.given("g", g_value, "the slopes' prior covariance, as a multiple of their estimates'")
+    for j, model in _name_the_models(w, against).items():
+        p, rss = _size_and_rss(w, j, model)
+        occam = w.step(
+            f"Average the likelihood of model {j} over the prior for its slopes. Each slope gives "
+            r"a factor $1/\sqrt{1 + g}$. The log of their product is the penalty for size.",
+            f"P_{j}",
+            p / 2 * log(1 + g),
+        )
+        squares = w.step(
+            "The prior is centred on zero, so the average also replaces RSS by a weighted mean of "
+            "RSS and TSS.",
+            f"S_{j}",
+            (g * rss + tss) / (1 + g),
+        )
+        reason = (
+            "Integrate out the intercept and the variance. This gives the log marginal density, "
+            "minus that of the intercept-only model."
+        )
+        marginals.append(w.step(reason, f"m_{j}", (n - 1) / 2 * log(tss / squares) - occam))
+    _compare(w, marginals)
+    w.remark = (
+        "A positive value favours model 1. Only ratios of sums of squares appear, so the units of "
+        "the response do not matter. A larger $g$ is a wider prior, with a larger penalty for size."
+    )
+
+
+def under_flat_prior(w: Working, against: Model) -> None:
+    """The log Bayes factor under the Jeffreys priors (7) and (8) of Liang (2002)."""
     n, marginals = w.n, []
     for j, model in _name_the_models(w, against).items():
-        p = w.given(f"p_{j}", model.size, f"the predictor columns of model {j}")
-        rss = w.given(rf"\mathrm{{RSS}}_{j}", model.rss, "its residual sum of squares")
+        p, rss = _size_and_rss(w, j, model)
         nu = w.step(f"Count the residual degrees of freedom of model {j}.", rf"\nu_{j}", n - p - 1)
-        reason = (
-            "Integrate its coefficients and its variance out of the likelihood, as in equation "
-            "(10) of Liang (2002), to get its log marginal density."
-        )
+        reason = "Take its log marginal density from equation (10) of Liang (2002)."
         marginals.append(w.step(reason, f"m_{j}", log_marginal(nu, rss)))
-    w.step("The log of the ratio is the difference.", r"\log B_{10}", marginals[0] - marginals[1])
+    _compare(w, marginals)
     w.remark = (
-        "A positive value favours model 1. But the flat prior has no natural height: multiplying "
-        r"the response by $c$ adds $(p_1 - p_0) \log c$. The value is free of units only for "
-        "models of the same size."
+        "A positive value favours model 1. But the height of the flat prior is arbitrary: "
+        r"multiplying the response by $c$ adds $(p_1 - p_0) \log c$. The value is free of units "
+        "only for models of the same size."
     )
 
 
 def log_pseudo_bayes_factor(w: Working, against: Model) -> None:
     """The log of the ratio of two leave-one-out densities."""
     w.idea = (
-        "Under a flat prior, a Bayes factor holds an arbitrary constant. So let $n - 1$ cases turn "
+        "Under a flat prior, a Bayes factor contains an arbitrary constant. Let $n - 1$ cases turn "
         "that prior into a proper one, and compare the models only on the case that is left. The "
         "pseudo-Bayes factor $B'_{10}$ multiplies these ratios over the cases. Start with model 1."
     )
@@ -59,5 +96,6 @@ def log_pseudo_bayes_factor(w: Working, against: Model) -> None:
     w.step("Add over the cases.", r"\log B'_{10}", Total(evidence))
     w.remark = (
         "A positive value favours model 1. In large samples it is near half of the amount by "
-        "which model 1 has the lower AIC."
+        "which model 1 has the lower AIC, provided that the models are right, with normal errors "
+        "of constant variance."
     )

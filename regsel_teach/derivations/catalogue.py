@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..errors import RegselError, unknown_name
+from ..errors import RegselError, finite_number, unknown_name
 from ..scores import criteria
 from ..scores.criteria import CRITERIA, Criterion, FpeAlpha, fpe_alpha
 from ..scores.model import Model
-from ..weights.bayes_factors import log_bayes_factor, log_pseudo_bayes_factor
+from ..weights.bayes_factors import log_bayes_factor, log_pseudo_bayes_factor, require_comparable
 from ..weights.weighting import boltzmann, liang
 from . import (
     bayes_factors,
@@ -21,6 +21,7 @@ from . import (
 )
 from .definition import from_definition
 from .derivation import Derivation
+from .kullback_leibler import information_lost, kullback_leibler
 from .theorem_2_1 import theorem_2_1
 from .theorem_3_1 import theorem_3_1
 from .working import Working
@@ -54,7 +55,7 @@ def _criterion(w: Working, criterion: Criterion) -> Derivation:
 
 def _fpe_alpha(w: Working, alpha: float | None = None) -> Derivation:
     if alpha is None:
-        raise RegselError("FPE_α needs its penalty: add alpha=2, or any other α.")
+        raise RegselError("fpe_alpha needs its penalty: add alpha=2, or any other α.")
     return _criterion(w, fpe_alpha(alpha))
 
 
@@ -84,10 +85,25 @@ def _theorem_3_1(w: Working) -> Derivation:
     return w.finish("Theorem 3.1 of Liang (2002)", w.model.score(criteria.srss))
 
 
-def _log_bayes_factor(w: Working, against: Any = None) -> Derivation:
-    value = log_bayes_factor(w.model, _rival(against), prior="liang")
-    bayes_factors.log_bayes_factor(w, against)
-    return w.finish("Deriving the log Bayes factor", value)
+def _kullback_leibler(w: Working, against: Any = None) -> Derivation:
+    require_comparable(w.model, _rival(against))
+    kullback_leibler(w, against)
+    return w.finish("Deriving the Kullback–Leibler information", information_lost(w.model, against))
+
+
+def _log_bayes_factor(
+    w: Working, against: Any = None, g: float | None = None, prior: str = "g"
+) -> Derivation:
+    if prior == "liang" and g is not None:
+        raise RegselError("Liang's prior has no g. Leave out either g or prior.")
+    if prior not in ("g", "liang"):
+        raise unknown_name("prior", prior, ["g", "liang"])
+    value = log_bayes_factor(w.model, _rival(against), g=g, prior=prior)
+    if prior == "liang":
+        bayes_factors.under_flat_prior(w, against)
+        return w.finish("Deriving the log Bayes factor under Liang's prior", value)
+    bayes_factors.under_g_prior(w, against, w.model.n_cases if g is None else finite_number("g", g))
+    return w.finish("Deriving the log Bayes factor under the g-prior", value)
 
 
 def _log_pseudo_bayes_factor(w: Working, against: Any = None) -> Derivation:
@@ -118,7 +134,8 @@ TOPICS = {
     "posterior": Topic(_posterior, ("alpha", "mu")),
     "theorem_2_1": Topic(_theorem_2_1, ("alpha", "mu")),
     "theorem_3_1": Topic(_theorem_3_1),
-    "log_bayes_factor": Topic(_log_bayes_factor, ("against",)),
+    "kullback_leibler": Topic(_kullback_leibler, ("against",)),
+    "log_bayes_factor": Topic(_log_bayes_factor, ("against", "g", "prior")),
     "log_pseudo_bayes_factor": Topic(_log_pseudo_bayes_factor, ("against",)),
 }
 
@@ -141,6 +158,8 @@ def derive(
     alpha: float | None = None,
     mu: float | None = None,
     against: Model | None = None,
+    g: float | None = None,
+    prior: str | None = None,
 ) -> Derivation:
     """Derive a result from its idea, step by step, with one model's numbers put in.
 
@@ -148,14 +167,19 @@ def derive(
     ----------
     what
         A criterion or its name, or one of "fpe_alpha", "mu_alpha", "posterior", "theorem_2_1",
-        "theorem_3_1", "log_bayes_factor" and "log_pseudo_bayes_factor", in any letter case.
+        "theorem_3_1", "kullback_leibler", "log_bayes_factor" and "log_pseudo_bayes_factor", in
+        any letter case.
     model
         From ``models.best(...)``, ``models.model([...])`` or any search.
     alpha, mu
         The penalty, or the prior probability of a predictor, for "mu_alpha", "posterior" and
         "theorem_2_1". With neither, α = 2. Given `mu`, "mu_alpha" works back to α.
     against
-        The other model of a Bayes or pseudo-Bayes factor.
+        The other model of a Bayes or pseudo-Bayes factor. For "kullback_leibler", the model
+        whose fit is taken as the truth.
+    g, prior
+        For "log_bayes_factor", as in `log_bayes_factor`: the g-prior with g = n, unless you give
+        another number `g`, or ``prior="liang"``.
 
     Returns
     -------
@@ -180,7 +204,7 @@ def derive(
             'derive needs a name and then one model, as in rt.derive("aic", models.best("aic")).'
         )
     topic = _find(what)
-    offered = {"alpha": alpha, "mu": mu, "against": against}
+    offered = {"alpha": alpha, "mu": mu, "against": against, "g": g, "prior": prior}
     options = {name: value for name, value in offered.items() if value is not None}
     for name in options:
         if name not in topic.options:

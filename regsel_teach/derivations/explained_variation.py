@@ -39,8 +39,8 @@ def adj_r2(w: Working) -> None:
     """Adjusted R², as R² with unbiased variances."""
     w.idea = (
         "We would like to know one minus the ratio of the error variance to the variance of the "
-        r"response. $R^2 = 1 - (\mathrm{RSS}/n)/(\mathrm{TSS}/n)$ estimates both variances too "
-        "low, and the first more so with every predictor. Use unbiased estimates instead."
+        r"response. $R^2 = 1 - (\mathrm{RSS}/n)/(\mathrm{TSS}/n)$ uses estimates that are too "
+        "low, and the first gets lower with every predictor. Use unbiased estimates instead."
     )
     variance = w.variance
     null_variance = w.step(
@@ -57,5 +57,5 @@ def adj_r2(w: Working) -> None:
     w.remark = (
         r"Only $\hat\sigma^2_p$ depends on the model, so the highest adjusted $R^2$ goes with the "
         "lowest residual variance. One more column raises it when its $t$ statistic exceeds 1 in "
-        "size, which is a very light penalty."
+        "absolute value, which is a very small penalty."
     )

@@ -11,23 +11,25 @@ SHEET = r"""# Formula sheet
 There are $n$ cases and $k$ candidate predictors. A model has $p$ of them, and $p' = p + 1$
 coefficients. Its residuals are $e_i$, its leverages $h_i$, and $\mathrm{RSS} = \sum_i e_i^2$.
 TSS is the RSS of the mean alone, and $\hat\sigma_k^2 = \mathrm{RSS}_k/(n - k - 1)$ comes from the
-full model. Without case $i$, $\mathrm{RSS}_{(i)} = \mathrm{RSS} - e_i^2/(1 - h_i)$, and the other
+full model, which is assumed to have every predictor that matters. Without case $i$, $\mathrm{RSS}_{(i)} = \mathrm{RSS} - e_i^2/(1 - h_i)$, and the other
 responses $y_{(i)}$ forecast it by a Student $t$ density $f$. Logs are natural.
 
 | Criterion | Name in Python | Formula | Best |
 |---|---|---|---|
 %s
 
-The penalty $\alpha$ is about 1 for adjusted $R^2$, 2 for $C_p$ and AIC, $2 \log\log n$ for
-Hannan–Quinn, $\log n$ for BIC, and $2 \log k$ for the risk inflation criterion.
+For any likelihood $L$ with $K$ parameters, AIC is $-2 \log L + 2K$ and BIC is $-2 \log L + K \log n$.
+The penalty $\alpha$ is about 1 for adjusted $R^2$, 2 for $C_p$ and AIC, $c \log\log n$ for
+Hannan–Quinn (here $c = 2$), $\log n$ for BIC, $2 \log k$ for the risk inflation criterion, and any
+$\alpha(n)$ with $\alpha/n \to 0$ for GIC.
 
-| From Liang (2002) | Formula |
+| From Liang (2002), under the Jeffreys priors | Formula |
 |---|---|
 | Log marginal density | $m(\mathrm{RSS}, n) = \log\Gamma(\frac{n - p'}{2}) - \frac{n - p'}{2} \log(\pi\,\mathrm{RSS})$ |
 | Posterior, equation (10) | $\log P(M \mid Y) = p \log\frac{\mu}{1 - \mu} + m(\mathrm{RSS}, n) + \text{constant}$ |
 | The prior that matches $\alpha$ | $\log\frac{\mu_\alpha}{1 - \mu_\alpha} = -\frac{\alpha}{2} - \frac12 \log(2\pi\hat\sigma_k^2) - \frac{1}{2(n - 1)}$ |
-| Theorem 2.1, at $\mu = \mu_\alpha$ | $\log P(M \mid Y) \approx \text{constant} - \mathrm{FPE}_\alpha/(2\hat\sigma_k^2)$ |
-| Theorem 3.1 | Liang's log predictive $\approx \text{constant} - \mathrm{SRSS}/2$ |
+| Theorem 2.1, if $\mu = \mu_\alpha$, $n \gg p$ and $\mathrm{RSS}/(n - p') \approx \hat\sigma_k^2$ | $\log P(M \mid Y) \approx \text{constant} - \mathrm{FPE}_\alpha/(2\hat\sigma_k^2)$ |
+| Theorem 3.1, if $n \gg p$ and $\mathrm{RSS}/(n - p') \approx \hat\sigma_k^2$ | Liang's log predictive $\approx \text{constant} - \mathrm{SRSS}/2$ |
 """  # noqa: E501
 
 

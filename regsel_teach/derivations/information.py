@@ -1,10 +1,10 @@
 """AIC, AICc, BIC and Hannan–Quinn: the maximised likelihood, and four reasons to penalise it."""
 
-from .expressions import PI, Symbol, log
+from .expressions import PI, Expression, Symbol, log
 from .working import Working
 
 
-def _misfit(w: Working) -> Symbol:
+def _derive_misfit(w: Working) -> Symbol:
     """The steps from the normal likelihood to n log(RSS/n)."""
     n, rss = w.n, w.rss
     variance = w.step(
@@ -31,35 +31,51 @@ def _misfit(w: Working) -> Symbol:
     )
 
 
-def _optimism(w: Working) -> tuple[Symbol, Symbol]:
-    """The number of parameters, and by how much the deviance flatters a model that is right."""
-    n, p_prime = w.n, w.p_prime
-    n_parameters = w.step(
-        "The fit estimated the coefficients and the variance. Count them all.", "K", p_prime + 1
+def _misfit(w: Working) -> Symbol:
+    """The same result in one step, for the derivations that follow AIC's."""
+    return w.step(
+        r"Start from the misfit $F$ of AIC's derivation: the least value of $-2 \log L$, without "
+        "the constant that all models share.",
+        "F",
+        w.n * log(w.rss / w.n),
     )
-    optimism = w.step(
-        "Now score the same fit on new responses at the same predictors. If the model is right, "
-        r"their squared errors add up to $(n + p')\sigma^2$ on average, and $1/\tilde\sigma^2$ "
-        r"independently averages $n/((n - p' - 2)\sigma^2)$. The product of the two takes the "
-        "place of the term that came to $n$. The excess $B$ is the optimism of the deviance. It "
-        "is finite only if $n > K + 1$.",
+
+
+def _count_parameters(w: Working) -> Symbol:
+    reason = "Count the parameters that were estimated: the coefficients and the variance."
+    return w.step(reason, "K", w.p_prime + 1)
+
+
+def _exact_optimism(n: Symbol, n_parameters: Symbol) -> Expression:
+    return 2 * n_parameters * n / (n - n_parameters - 1)
+
+
+def _derive_optimism(w: Working, n_parameters: Symbol) -> Symbol:
+    """By how much the deviance on new data exceeds that on the fitted data, on average."""
+    n, p_prime = w.n, w.p_prime
+    return w.step(
+        "Now compute the deviance of the same fit on new responses at the same predictor values. "
+        r"If the model is right, the squared errors add up to $(n + p')\sigma^2$ on average, and "
+        r"$1/\tilde\sigma^2$ independently averages $n/((n - p' - 2)\sigma^2)$. Their product "
+        "replaces the term that was $n$. The increase $B$ is called the optimism. It is finite "
+        "only if $n > K + 1$.",
         "B",
         n * (n + p_prime) / (n - p_prime - 2) - n,
-        2 * n_parameters * n / (n - n_parameters - 1),
+        _exact_optimism(n, n_parameters),
         defined=n.value > n_parameters.value + 1,
     )
-    return n_parameters, optimism
 
 
 def aic(w: Working) -> None:
     """AIC, as the deviance on new data in a large sample."""
     w.idea = (
-        "A good model gives a high likelihood to new data. The likelihood of the data that it was "
-        "fitted to is too high, since the fit was chosen to raise it. Work out by how much, and "
-        "correct for it."
+        r"The model that loses the least Kullback–Leibler information has the lowest $-2 \log L$ "
+        r"on new data, on average. On the data that it was fitted to, $-2 \log L$ is too low, "
+        "because the fit was chosen to lower it. Find the average difference, and add it."
     )
-    misfit = _misfit(w)
-    n_parameters, optimism = _optimism(w)
+    misfit = _derive_misfit(w)
+    n_parameters = _count_parameters(w)
+    optimism = _derive_optimism(w, n_parameters)
     w.approximate(
         "When $n$ is much larger than $K$, the ratio $n/(n - K - 1)$ is near 1, and the optimism "
         "is 2 for each parameter.",
@@ -67,7 +83,7 @@ def aic(w: Working) -> None:
         2 * n_parameters,
     )
     w.step(
-        "Add the optimism to the misfit. Every model pays 2 for its variance, so drop that.",
+        "Add the optimism to the misfit. The 2 for the variance is in every model, so drop it.",
         r"\mathrm{AIC}",
         misfit + 2 * n_parameters - 2,
         misfit + 2 * w.p_prime,
@@ -81,37 +97,39 @@ def aic(w: Working) -> None:
 def aicc(w: Working) -> None:
     """AICc, as the deviance on new data in a sample of any size."""
     w.idea = (
-        "AIC corrects the likelihood for having been maximised on the very data that it scores, "
-        "but by an amount that is right only in large samples. For regression with normal errors "
-        "the amount can be found exactly."
+        "AIC uses an optimism of $2K$, which is right only in large samples. For regression with "
+        "normal errors the optimism is known exactly, so use the exact value."
     )
-    misfit = _misfit(w)
-    n_parameters, optimism = _optimism(w)
-    uncorrected = w.step(
-        "AIC takes the optimism to be its large-sample limit, $2K$, and drops the 2 that every "
-        "model pays for its variance.",
-        r"\mathrm{AIC}",
-        misfit + 2 * w.p_prime,
+    n = w.n
+    uncorrected = w.step("Start from AIC.", r"\mathrm{AIC}", n * log(w.rss / n) + 2 * w.p_prime)
+    n_parameters = _count_parameters(w)
+    optimism = w.step(
+        "Take the exact optimism from AIC's derivation. It holds for a model that has every "
+        "predictor that matters.",
+        "B",
+        _exact_optimism(n, n_parameters),
+        defined=n.value > n_parameters.value + 1,
     )
     w.step(
         "Add the part of the optimism that AIC misses.",
         r"\mathrm{AICc}",
         uncorrected + (optimism - 2 * n_parameters),
-        uncorrected + 2 * n_parameters * (n_parameters + 1) / (w.n - n_parameters - 1),
+        uncorrected + 2 * n_parameters * (n_parameters + 1) / (n - n_parameters - 1),
+        defined=n.value > n_parameters.value + 1,
     )
     w.why_undefined = "AICc needs $n > K + 1$: more cases, or a smaller model."
     w.remark = (
-        "Lower is better. The correction fades as $n$ grows, and grows without limit as $K$ "
-        "nears $n - 1$, so AICc guards small samples against large models."
+        "Lower is better. The correction falls to 0 as $n$ grows. It grows without limit as $K$ "
+        "nears $n - 1$, so AICc does not choose a very large model from a small sample."
     )
 
 
 def bic(w: Working) -> None:
     """BIC, from the likelihood averaged over a prior worth one case."""
     w.idea = (
-        "Bayes' rule ranks equally plausible models by the probability that each gave to the data "
-        "before it was fitted. That is the likelihood averaged over a prior on the coefficients. "
-        "Find how far the average falls short of the maximum."
+        "If models have equal prior probabilities, Bayes' rule ranks them by the marginal density "
+        "of the data. That is the likelihood averaged over a prior on the coefficients. Find how "
+        "much lower this average is than the maximum."
     )
     misfit = _misfit(w)
     n, p_prime = w.n, w.p_prime
@@ -125,33 +143,40 @@ def bic(w: Working) -> None:
         p_prime * log(n + 1),
     )
     w.approximate(
-        "Keep only what grows with $n$. Any other fixed, smooth prior leads to the same term.",
+        r"Keep only what grows with $n$. Any smooth prior on the coefficients $\beta$ that does "
+        "not change with $n$ gives this same term, plus a term that does not grow.",
         penalty,
         p_prime * log(n),
     )
     w.step("Add the penalty to the misfit.", r"\mathrm{BIC}", misfit + p_prime * log(n))
     w.remark = (
-        "Lower is better. A difference in BIC is roughly $-2$ times a log Bayes factor. From 8 "
-        r"cases up, $\log n$ exceeds 2, so BIC charges more for a coefficient than AIC does."
+        r"Lower is better. A difference in BIC is near $-2 \log B$, for a Bayes factor $B$, only "
+        "if $n$ is large and the prior holds about the information of one case. Another prior can "
+        r"change its size and its sign. The flat prior of Liang (2002) gives no $\log n$ at all: "
+        r"it is flat in $\gamma = R\beta$, so as a prior on $\beta$ its height grows like "
+        r"$\sqrt{n}$ for each coefficient."
     )
 
 
 def hq(w: Working) -> None:
     """Hannan and Quinn's criterion, from the law of the iterated logarithm."""
     w.idea = (
-        "To settle on the true model as cases accumulate, a penalty must in the end outweigh "
-        "whatever a useless predictor gains by luck. Find the slowest growth that does so."
+        "Suppose that cases are added one by one, without end. We want the choice to reach the "
+        "true model and then never leave it. So the penalty must in the end exceed every fall in "
+        "misfit that a useless predictor gives by chance. Find the slowest growth that does so."
     )
     misfit = _misfit(w)
-    luck = w.step(
+    chance = w.step(
         "A useless predictor lowers $F$ by about the square of its $t$ statistic, which is a "
         "standardised sum over the cases. By the law of the iterated logarithm, as $n$ grows that "
         "square keeps returning to near $c_n$, but in the end stays below any larger multiple.",
         "c_n",
         2 * log(log(w.n)),
     )
-    w.step("Charge that much for each coefficient.", r"\mathrm{HQ}", misfit + w.p_prime * luck)
+    w.step("Use that penalty for each coefficient.", r"\mathrm{HQ}", misfit + w.p_prime * chance)
     w.remark = (
-        "Lower is better. The factor 2 is the boundary: any larger one finds the true model in "
-        "the long run. From 16 cases up, the penalty lies between those of AIC and BIC."
+        r"Lower is better. In general the penalty is $c \log \log n$. For any $c > 0$, the "
+        "probability of choosing the true model tends to 1, which is consistency. The factor 2 is "
+        "the boundary for a stronger property, almost-sure convergence: if $c > 2$, a wrong choice "
+        "is made only finitely often. From 16 cases up, this penalty lies between AIC's and BIC's."
     )

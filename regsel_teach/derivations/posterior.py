@@ -21,9 +21,13 @@ def degrees_of_freedom(w: Working) -> Symbol:
     return w.step("Count the residual degrees of freedom.", r"\nu", w.n - w.p_prime)
 
 
+def _gain(variance: Expression, n: Symbol) -> Expression:
+    return HALF * log(2 * PI * variance) + 1 / (2 * (n - 1))
+
+
 def reward(w: Working) -> Expression:
-    """What equation (10) gives each predictor, by Theorem 2.1, before the prior has its say."""
-    return HALF * log(2 * PI * w.full_variance) + 1 / (2 * (w.n - 1))
+    """What a predictor that leaves RSS unchanged adds to the log marginal, by Theorem 2.1."""
+    return _gain(w.full_variance, w.n)
 
 
 def prior_log_odds(w: Working, prior: Weighting, from_mu: bool) -> Symbol:
@@ -64,8 +68,8 @@ def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
         "Write the model's columns as $X = Z R$, where $Z$ has orthonormal columns and $R$ is "
         r"triangular, and change to the coefficients $\gamma = R\beta$. Their estimates are "
         r"$\hat\gamma = Z^\top Y$, and by Pythagoras $\|Y - Z\gamma\|^2 = \mathrm{RSS} + "
-        r"\|\gamma - \hat\gamma\|^2$. Each of the $p$ slopes takes its own square out of "
-        "the total.",
+        r"\|\gamma - \hat\gamma\|^2$. To get RSS, subtract from TSS the squared estimate "
+        "for each of the $p$ columns after the intercept.",
         r"\mathrm{RSS}",
         w.tss - Total(Symbol(r"\hat\gamma_j", _rotated_slopes(w.model)) ** 2, "j"),
     )
@@ -82,14 +86,15 @@ def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
         -(n / 2 * log(2 * PI * variance)) - rss / (2 * variance),
     )
     w.step(
-        r"Integrate out $\gamma$ under the flat prior (7). The area under each curve is its height "
-        r"times $\sqrt{2\pi\sigma^2}$, so each coefficient cancels one case's factor.",
+        r"Integrate out $\gamma$ under the flat Jeffreys prior (7). The area under each curve is "
+        r"its height times $\sqrt{2\pi\sigma^2}$, so the $n$ in the "
+        r"first term falls by $p'$, to $\nu$.",
         r"\log \int L \, d\gamma",
         peak + p_prime / 2 * log(2 * PI * variance),
         -(nu / 2 * log(2 * PI * variance)) - rss / (2 * variance),
     )
     marginal = w.step(
-        r"Integrate out $\sigma^2$ under the prior $1/\sigma^2$ of (8). Substituting $u = "
+        r"Integrate out $\sigma^2$ under the Jeffreys prior (8), $1/\sigma^2$. Putting $u = "
         r"\mathrm{RSS}/(2\sigma^2)$ leaves $(\pi \, \mathrm{RSS})^{-\nu/2}$ times $\int u^{\nu/2 "
         r"- 1} e^{-u} \, du$, and that integral is $\Gamma(\nu/2)$. The log of the product is the "
         "log marginal density.",
@@ -114,9 +119,9 @@ def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
 def mu_alpha(w: Working, prior: Weighting, from_mu: bool) -> None:
     """The prior under which the posterior charges α for a predictor; from μ, the α it charges."""
     w.idea = (
-        r"$\mathrm{FPE}_\alpha$ charges $\alpha$ error variances for a predictor. The posterior "
-        r"of equation (10) has a charge too, which the prior probability $\mu$ of a predictor "
-        "controls. Imagine adding a predictor that leaves RSS as it is, and make the charges agree."
+        r"Add a predictor that leaves RSS unchanged. $\mathrm{FPE}_\alpha$ rises by $\alpha$ error "
+        "variances. The posterior of equation (10) changes too, by an amount that depends on the "
+        r"prior probability $\mu$. Find the $\mu$ for which the two changes agree."
     )
     rss, nu = w.rss, degrees_of_freedom(w)
     gain = w.step(
@@ -125,31 +130,33 @@ def mu_alpha(w: Working, prior: Weighting, from_mu: bool) -> None:
         "G",
         log_gamma((nu - 1) / 2) - log_gamma(nu / 2) + HALF * log(PI * rss),
     )
-    stirling = HALF * log(2 * PI * rss / nu)
+    stirling = _gain(rss / nu, w.n)
     w.approximate(
-        r"By Stirling's formula, the ratio of the gamma functions is near $\sqrt{2/\nu}$.",
+        r"By Stirling's formula, the ratio of the gamma functions is a little more than "
+        r"$\sqrt{2/\nu}$. The small last term is the part of that excess which the proof of "
+        "Theorem 2.1 keeps.",
         gain,
         stirling,
     )
     shared = reward(w)
     w.approximate(
-        r"If the model leaves out nothing that matters, $\mathrm{RSS}/\nu$ is near "
-        r"$\hat\sigma^2_k$. The gain is then the same for all such models: call it $G_k$. The "
-        "small last term is what the proof of Theorem 2.1 keeps of the rest of Stirling's formula.",
+        r"If the model has every predictor that matters, $\mathrm{RSS}/\nu$ is near "
+        r"$\hat\sigma^2_k$. The change is then the same for all such models: call it $G_k$.",
         stirling,
         shared.named("G_k"),
         shared,
     )
     _match_charges(w, prior, from_mu, shared.named("G_k"))
     w.remark = (
-        r"$\mu$ depends on the units of the response, through $\hat\sigma^2_k$, and $\alpha$ does "
-        r"not. The link is the same whichever model is used to derive it."
+        r"Through $\hat\sigma^2_k$, $\mu_\alpha$ depends on the responses and on their units. So "
+        "it is not a belief that was held before the data were seen. The link is the same whichever "
+        "model is used to derive it."
     )
 
 
 def _match_charges(w: Working, prior: Weighting, from_mu: bool, gain: Symbol) -> None:
     reason = (
-        r"The prior adds its log odds $\lambda$ to that gain. Under weights proportional to "
+        r"The prior adds its log odds $\lambda$ to that change. Under weights proportional to "
         r"$\exp(-\mathrm{FPE}_\alpha/(2\hat\sigma^2_k))$, the same predictor changes the log "
         r"weight by $-\alpha/2$. Set $\lambda + G_k = -\alpha/2$, and solve."
     )

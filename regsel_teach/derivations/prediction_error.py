@@ -13,8 +13,7 @@ def cp(w: Working) -> None:
     )
     n, p_prime, rss, variance = w.n, w.p_prime, w.rss, w.full_variance
     spread = w.step(
-        r"The $i$th fitted value has variance $h_i \sigma^2$, where $h_i$ is the leverage of the "
-        "case. The leverages add up to $p'$, which gives the total variance.",
+        r"Each fitted coefficient adds $\sigma^2$ to the total variance of the fitted values.",
         "V",
         p_prime * variance,
     )
@@ -62,29 +61,29 @@ def fpe(w: Working) -> None:
         w.rss * (n + p_prime) / (n - p_prime),
     )
     w.remark = (
-        "Lower is better. The factor on RSS is the price of fitting: the model does better than "
-        "the truth on the data that it has seen, and worse on the data that it has not."
+        "Lower is better. The factor on RSS is above 1 because a fitted model has smaller errors "
+        "than the true means on the fitted data, and larger errors on new data."
     )
 
 
 def fpe_alpha(w: Working, alpha: float) -> None:
     """Shibata's family, equation (3)."""
     w.idea = (
-        "RSS understates a model's error on new data, by more for each coefficient. Work out the "
-        "fair charge for a coefficient, and then let the user choose a higher or lower one."
+        "RSS is lower than a model's squared error on new data, and each coefficient increases the "
+        "difference. Find that increase, and then let the user choose a higher or lower penalty."
     )
     n, p_prime, rss, variance = w.n, w.p_prime, w.rss, w.full_variance
     w.step(
         r"Apart from bias, which is the same in both, RSS averages $(n - p')\sigma^2$, and the "
         r"squared errors on new responses at the same cases add up to $(n + p')\sigma^2$. So "
-        "RSS falls short by $B$, which is two error variances for each coefficient.",
+        "RSS is too low by $B$, which is two error variances for each coefficient.",
         "B",
         (n + p_prime) * variance - (n - p_prime) * variance,
         2 * p_prime * variance,
     )
     penalty = w.given(r"\alpha", alpha, "the penalty for a coefficient, in error variances")
     w.step(
-        r"Add the shortfall to RSS, with $\alpha$ in place of the 2. This is equation (3) of "
+        r"Add $B$ to RSS, with $\alpha$ in place of the 2. This is equation (3) of "
         "Liang (2002).",
         r"\mathrm{FPE}_\alpha",
         penalised_rss(rss, penalty, p_prime, variance),

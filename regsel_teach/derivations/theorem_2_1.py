@@ -26,7 +26,7 @@ def _three_approximations(w: Working, nu: Symbol) -> None:
     w.step(
         r"Put Stirling's formula into $m$, and write RSS as $\nu\hat\sigma^2_k (1 + \varepsilon)$. "
         r"As in (13), what results is $m_1 - (\nu/2) \log(1 + \varepsilon) - \tfrac12 \log(1 - "
-        r"p/(n - 1))$, where $m_1$ is a straight line in $\nu$.",
+        r"p/(n - 1))$, where $m_1$ is linear in $\nu$.",
         "m_1",
         -(nu / 2 * (1 + log(2 * PI * variance))) + HALF * log(4 * PI / (n - 1)),
     )
@@ -48,9 +48,9 @@ def _three_approximations(w: Working, nu: Symbol) -> None:
 def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
     """From equation (10) to equation (11)."""
     w.idea = (
-        r"At $\mu = \mu_\alpha$, the log posterior of a model is nearly a constant less "
-        r"$\mathrm{FPE}_\alpha/(2\hat\sigma^2_k)$. The proof straightens equation (10) by three "
-        "approximations, until it is linear in RSS and in the number of predictors."
+        r"At $\mu = \mu_\alpha$, the log posterior of a model is nearly a constant minus "
+        r"$\mathrm{FPE}_\alpha/(2\hat\sigma^2_k)$. The proof makes three approximations to "
+        "equation (10). After them it is linear in RSS and in the number of predictors."
     )
     n, p, p_prime, rss, variance = w.n, w.p, w.p_prime, w.rss, w.full_variance
     log_odds, nu = prior_log_odds(w, prior, from_mu), degrees_of_freedom(w)
@@ -74,7 +74,7 @@ def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
     )
     constant = w.step(
         r"What is left is the same for every model. It includes $\alpha/2$, because "
-        r"$\mathrm{FPE}_\alpha$ also charges for the intercept.",
+        r"$\mathrm{FPE}_\alpha$ also has a penalty for the intercept.",
         "C",
         alpha / 2 - (n - 1) / 2 * log(2 * PI * variance) + HALF * log(4 * PI / (n - 1)),
     )
@@ -89,7 +89,8 @@ def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
         -(fpe / (2 * variance)),
     )
     w.remark = (
-        "An error that all models share cancels when weights become probabilities. A large "
-        "negative one belongs to a model that underfits, which has almost no probability either "
-        "way. So the two distributions can be close even though some errors are huge."
+        "An error that all models share cancels when weights become probabilities. A model that "
+        "underfits has a large negative error. That is harmless if the posterior gives such models "
+        r"little probability. But a large $\alpha$ can give them most of it, and then the two "
+        "distributions are far apart. Their total variation shows which is the case."
     )

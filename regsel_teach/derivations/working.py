@@ -50,11 +50,15 @@ class Working:
         self.setting.append(f"Case i is the row labelled {label}, {description}.")
 
     def finish(self, title: str, value: Numbers) -> Derivation:
-        """End on `value`, which comes from the code that makes the tables."""
+        """Close the derivation of `value`, which comes from the code that makes the tables.
+
+        The last step keeps its own result, so that the two can be compared.
+        """
+        steps = tuple(self.steps)
         if math.isnan(value):
             self.remark = f"The result is undefined, so it can never win. {self.why_undefined}"
-        *earlier, last = self.steps
-        steps = (*earlier, replace(last, values=value))
+            # Rounding can leave a huge number where the exact formula divides by zero.
+            steps = (*steps[:-1], replace(steps[-1], values=value))
         setting, given = tuple(self.setting), tuple(self.symbols)
         return Derivation(title, setting, self.idea, given, steps, self.remark, float(value))
 
@@ -91,8 +95,8 @@ class Working:
         rss = self.given(r"\mathrm{RSS}_k", rss_k, "the residual sum of squares with all of them")
         return self.step(
             r"Estimate the error variance $\sigma^2$ once, from the model with every candidate. "
-            "It leaves nothing out, so no missing predictor inflates the estimate, and it gives "
-            "all models the same yardstick.",
+            "This assumes that the full model has every predictor that matters. If it lacks one, "
+            "the estimate is too large. Every model is compared with this one estimate.",
             r"\hat\sigma^2_k",
             rss / (n - k - 1),
         )
@@ -102,9 +106,9 @@ class Working:
         """σ̂²ₚ, which takes a step of its own when it is first used."""
         n, p_prime, rss = self.n, self.p_prime, self.rss
         return self.step(
-            "Fitting $p'$ coefficients pulls the fit toward the data: if the model is right, RSS "
-            r"averages $(n - p')\sigma^2$, where $\sigma^2$ is the error variance. Dividing by "
-            r"$n - p'$ gives the model's own unbiased estimate of $\sigma^2$.",
+            "If the model has every predictor that matters, RSS averages "
+            r"$(n - p')\sigma^2$, where $\sigma^2$ is the error variance. So dividing by $n - p'$ "
+            r"gives the model's own unbiased estimate of $\sigma^2$.",
             r"\hat\sigma^2_p",
             rss / (n - p_prime),
         )

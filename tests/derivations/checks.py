@@ -24,7 +24,9 @@ def derive_anything(what, model, against, **prior):
 
 def check_arithmetic(derivation):
     """Every form in a step equals the next, and the printed numbers give the printed result."""
-    assert derivation.steps[-1].result == pytest.approx(derivation.value, rel=0, nan_ok=True)
+    # The steps compute their own result, and the value comes from the code that makes the tables.
+    value = pytest.approx(derivation.value, rel=1e-8, abs=1e-10, nan_ok=True)
+    assert derivation.steps[-1].result == value
     for step in derivation.steps:
         assert step.reason and step.formula and step.numbers
         if math.isnan(step.result):

@@ -7,6 +7,7 @@ import pytest
 
 import regsel_teach as rt
 from regsel_teach.derivations.expressions import Total
+from regsel_teach.derivations.working import Working
 
 from ..samples import correlated
 from .checks import EVERYTHING, check_arithmetic, check_plain_text, derive_anything
@@ -31,8 +32,16 @@ def test_the_working_itself_agrees_with_r(subsets, what):
     for _, row in pd.read_csv(REFERENCE / "hald.csv", keep_default_na=False).iterrows():
         model = subsets["hald"].model([x for x in ("x1", "x2", "x3", "x4") if x in row.terms])
         derivation = rt.derive(what, model)
-        assert derivation.value == model.score(what)
-        assert derivation.steps[-1].forms[-1].value == pytest.approx(row[what], rel=1e-9, abs=1e-12)
+        expected = pytest.approx(row[what], rel=1e-9, abs=1e-12)
+        assert derivation.steps[-1].result == expected
+        assert derivation.value == expected
+
+
+def test_a_wrong_last_step_is_caught(subsets):
+    w = Working(subsets["hald"].best("bic"))
+    w.step("A slip.", "F", w.rss / w.n)
+    with pytest.raises(AssertionError):
+        check_arithmetic(w.finish("A title", w.model.score("aic")))
 
 
 @pytest.mark.parametrize("what", EVERYTHING)
@@ -130,6 +139,9 @@ def test_names_in_any_case_and_a_penalty_either_way(subsets):
         (rt.fpe_alpha(3), {"alpha": 2}, "does not depend on alpha"),
         ("fpe_alpha", {}, "needs its penalty"),
         ("log_bayes_factor", {}, "against="),
+        ("log_bayes_factor", {"prior": "flat"}, "no prior 'flat'"),
+        ("log_bayes_factor", {"prior": "liang", "g": 5}, "has no g"),
+        ("aic", {"g": 5}, "does not depend on g"),
         ("posterior", {"alpha": 2, "mu": 0.2}, "not both"),
         ("mu_alpha", {"mu": 1}, "between 0 and 1"),
         ("theorem_2_1", {"alpha": math.nan}, "finite"),
