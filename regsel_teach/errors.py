@@ -2,9 +2,12 @@
 
 import difflib
 import math
+import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
+
+RED, PLAIN = "\x1b[31m", "\x1b[0m"
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,14 @@ class RegselError(ValueError):
 
     def __str__(self) -> str:
         return self.worded(str)
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback: the user's own line, and the message."""
+        frames = traceback.walk_tb(self.__traceback__)
+        in_cells = [(f, line) for f, line in frames if f.f_globals.get("__name__") == "__main__"]
+        places = traceback.StackSummary.extract(iter(in_cells[-1:]))
+        lines = [f"----> {place.lineno} {place.line}" for place in places]
+        return [*lines, f"{RED}{type(self).__name__}{PLAIN}: {self}"]
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:

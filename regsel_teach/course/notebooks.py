@@ -9,8 +9,8 @@ from nbformat import NotebookNode
 
 from ..errors import RegselError
 from ..saving import save_text
+from ..stills import drop_view
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PICTURES = ("image/png", "image/jpeg")
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -45,11 +45,9 @@ def clean(notebook: NotebookNode) -> NotebookNode:
 
 
 def _keep_still_picture(output: NotebookNode, alt: str | None) -> None:
-    data = output.get("data", {})
-    # Without its kernel, a widget's view would show an error in place of the picture.
-    data.pop(WIDGET_VIEW, None)
+    drop_view(output)
     for kind in PICTURES:
-        if alt and kind in data:
+        if alt and kind in output.get("data", {}):
             output.metadata.setdefault(kind, {})["alt"] = alt
 
 

@@ -7,21 +7,24 @@ from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from ..errors import RegselError
+from .encryption import kernel_encryption
 from .notebooks import KERNEL, read_notebook, save_notebook
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     """Run every cell in a new kernel that works in `folder`, replacing the outputs in place."""
+    ensure_event_loop(prefer_selector_loop=True)  # ZeroMQ cannot use Windows' usual loop.
     # With no folders to search, "python3" is this interpreter, whatever kernels the user has.
     kernels = AsyncKernelManager(
         kernel_name=KERNEL["name"],
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-        transport_encryption="auto",
+        **kernel_encryption(AsyncKernelManager),
     )
     client = NotebookClient(
         notebook,
@@ -46,8 +49,11 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
 def refresh_notebooks(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
     """Re-execute, clean and save each notebook, yielding it with whether the file changed."""
     for path in paths:
+        before = path.read_bytes()
         try:
             notebook = execute(read_notebook(path), path.parent)
         except (CellExecutionError, DeadKernelError) as error:
             raise RegselError(f"{path} did not run, and is unchanged. {error}") from error
+        if path.read_bytes() != before:
+            raise RegselError(f"{path} was edited while it ran, and is kept so. Refresh it again.")
         yield path, save_notebook(notebook, path)

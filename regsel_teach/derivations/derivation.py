@@ -3,9 +3,14 @@
 from dataclasses import dataclass, replace
 
 from ..display import Report
+from ..escaping import html_in_markdown
 from .expressions import Symbol
 from .notation import Notation
-from .step import Step, prose_as_html, prose_as_paragraph, wrap
+from .step import Step, prose_as_markdown, prose_as_paragraph, wrap
+
+# Comments, which no notebook shows, mark where a slide may divide a saved derivation.
+BEFORE_STEP = "\n\n<!-- step -->\n\n"
+BEFORE_REMARK = "\n\n<!-- remark -->\n\n"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,7 +42,22 @@ class Derivation:
     first_number: int = 1
 
     def up_to(self, number: int, keep_earlier: bool = True) -> "Derivation":
-        """The derivation as far as step `number`. Earlier steps can shrink to their results."""
+        """The derivation as far as one of its steps.
+
+        Parameters
+        ----------
+        number
+            The last step to show, counted from 1. At 0 there is only the idea.
+        keep_earlier
+            If false, the earlier steps shrink to their results.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> model = rt.all_subsets("y ~ .", rt.load_dataset("hald")).best("bic")
+        >>> len(rt.derive("adj_r2", model).up_to(2).steps)
+        2
+        """
         remark = self.remark if number == len(self.steps) else ""
         shown = replace(self, steps=self.steps[:number], remark=remark)
         if keep_earlier or number == 0:
@@ -58,22 +78,27 @@ class Derivation:
         ]
         return "\n\n".join(filter(None, blocks))
 
-    def _repr_html_(self) -> str:
+    def _repr_markdown_(self) -> str:
+        # Not HTML: VS Code and Colab typeset the formulas of a Markdown output alone.
         given = "; ".join(
-            prose_as_html(f"${_known(symbol, latex=True)}${_aside(meaning)}")
-            for symbol, meaning in self.given
+            f"${_known(symbol, latex=True)}${_aside(meaning)}" for symbol, meaning in self.given
         )
-        steps = "".join(
-            f'<li style="margin-bottom:0.6em">{step._repr_html_()}</li>\n' for step in self.steps
-        )
-        blocks = [
-            Report(self.title, [" ".join(self.setting)])._repr_html_(),
-            self.idea and f"<p>{prose_as_html(self.idea)}</p>",
-            f'<p style="line-height:1.7">We have {given}.</p>',
-            steps and f'<ol start="{self.first_number}">\n{steps}</ol>',
-            self.remark and f"<p>{prose_as_html(self.remark)}</p>",
+        opening = [
+            html_in_markdown(Report(self.title, [" ".join(self.setting)])._repr_html_()),
+            prose_as_markdown(self.idea),
+            given and prose_as_markdown(f"We have {given}."),
         ]
-        return '<div style="max-width:58em">' + "\n".join(filter(None, blocks)) + "</div>"
+        numbered = enumerate(self.steps, self.first_number)
+        steps = [BEFORE_STEP + step.as_markdown(f"**{number}.** ") for number, step in numbered]
+        remark = self.remark and BEFORE_REMARK + prose_as_markdown(self.remark)
+        return "\n\n".join(filter(None, opening)) + "".join(steps) + remark
+
+
+def split_steps(markdown: str) -> tuple[str, list[str], str] | None:
+    """The opening, the steps and the remark of a saved derivation. Other Markdown gives None."""
+    argument, _, remark = markdown.partition(BEFORE_REMARK)
+    opening, *steps = argument.split(BEFORE_STEP)
+    return (opening, steps, remark) if steps else None
 
 
 def _known(symbol: Symbol, latex: bool = False) -> str:

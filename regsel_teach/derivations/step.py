@@ -17,8 +17,6 @@ PAGE_WIDTH = 88
 LINE_WIDTH = 72
 UNBREAKABLE = "\N{NO-BREAK SPACE}"
 INLINE_MATHS = re.compile(r"\$(.+?)\$")
-# The padding keeps tall brackets clear of the box, which scrolls if a window is very narrow.
-EQUATION_STYLE = "overflow-x:auto;overflow-y:hidden;padding:0.5em 0 0.5em 1.5em"
 
 
 def prose_as_text(prose: str, space: str = " ") -> str:
@@ -31,9 +29,13 @@ def prose_as_paragraph(prose: str, first: str = "", rest: str = "") -> str:
     return wrap(prose_as_text(prose, UNBREAKABLE), first, rest).replace(UNBREAKABLE, " ")
 
 
-def prose_as_html(prose: str) -> str:
-    """The same sentences for MathJax. The braces stop it from breaking a line in a formula."""
-    return INLINE_MATHS.sub(r"\\({\1}\\)", html.escape(prose, quote=False))
+def prose_as_markdown(prose: str) -> str:
+    """The same sentences for a notebook. The braces keep each formula on one line."""
+    pieces = INLINE_MATHS.split(prose)
+    pieces[::2] = [re.sub(r"([*_`\[])", r"\\\1", html.escape(p, quote=False)) for p in pieces[::2]]
+    pieces[1::2] = [f"${{{formula}}}$" for formula in pieces[1::2]]
+    # VS Code sees no formula in "$i$th", unless an invisible word joiner follows it.
+    return re.sub(r"\}\$(?=\w)", "}$&#8288;", "".join(pieces))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -107,16 +109,18 @@ class Step:
             blocks.append(f"{margin}    {self._cost()}")
         return "\n".join(blocks)
 
+    def as_markdown(self, label: str = "") -> str:
+        """The step for a notebook, with `label` before its reason."""
+        blocks = [label + prose_as_markdown(self.prose), f"$$\n{self.latex}\n$$"]
+        if self.is_approximation:
+            blocks.append(f"**{self._cost()}**")
+        return "\n\n".join(blocks)
+
     def __repr__(self) -> str:
         return self.as_text()
 
-    def _repr_html_(self) -> str:
-        equation = rf"\(\displaystyle {html.escape(self.latex, quote=False)}\)"
-        cost = f'<div style="padding-left:1.5em"><strong>{self._cost()}</strong></div>'
-        return (
-            f"<div>{prose_as_html(self.prose)}</div>\n"
-            f'<div style="{EQUATION_STYLE}">{equation}</div>{cost if self.is_approximation else ""}'
-        )
+    def _repr_markdown_(self) -> str:
+        return self.as_markdown()
 
     def _shown(self, values: Numbers) -> float:
         return float(values[self.case] if np.ndim(values) else values)

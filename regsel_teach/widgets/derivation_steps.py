@@ -4,18 +4,17 @@ from typing import Any
 
 from ..derivations.derivation import Derivation
 from ..errors import RegselError
-from .controls import button, checkbox, row, slider
+from .controls import checkbox, row, slider, step_button
 from .live import Live
 
 
 class _Reveal(Live):
     """A page with no kernel has no Next button, so it gets the whole derivation."""
 
-    still: dict[str, str]
+    whole: Derivation
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        bundle, metadata = super()._repr_mimebundle_(**options)
-        return bundle | self.still, metadata
+    def _still(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {"text/plain": repr(self.whole), "text/markdown": self.whole._repr_markdown_()}, {}
 
 
 def derivation_steps(derivation: Derivation) -> Live:
@@ -42,13 +41,10 @@ def derivation_steps(derivation: Derivation) -> Live:
     step.layout.margin = "2px 2px 2px 14px"
     keep = checkbox("Keep earlier steps")
 
-    def move(by: int) -> None:
-        step.value = min(max(step.value + by, 0), last)
-
     def draw(step: int, keep_earlier: bool) -> Derivation:
         return derivation.up_to(step, keep_earlier)
 
-    controls = row(button("Back", lambda: move(-1)), button("Next", lambda: move(1)), step, keep)
+    controls = row(step_button("Back", step, -1), step_button("Next", step, 1), step, keep)
     widget = _Reveal(draw, {"step": step, "keep_earlier": keep}, rows=[controls], typeset=True)
-    widget.still = {"text/plain": repr(derivation), "text/html": derivation._repr_html_()}
+    widget.whole = derivation
     return widget

@@ -3,7 +3,7 @@
 import base64
 import html
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import ipywidgets
@@ -13,8 +13,10 @@ from matplotlib.figure import Figure
 from ..display import Report
 from ..errors import RegselError, unknown_name
 from ..plots.style import styled
+from ..stills import HAS_STILL, WIDGET_VIEW
 from .canvas import CSS_PIXELS_PER_INCH, WIDTH, Canvas
 from .controls import move, row
+from .in_browser import InBrowser, output
 from .still import still_png
 
 # Widgets give their text the line height of a button, which suits neither prose nor tables.
@@ -44,7 +46,7 @@ class Live:
     links
         Any ``jslink`` between controls, to be closed with the widget.
     typeset
-        Whether the readout's HTML holds LaTeX.
+        Whether the readout holds formulas. It then needs a ``_repr_markdown_``.
 
     Examples
     --------
@@ -76,33 +78,68 @@ class Live:
         self.readout: Any = Report()
         self.canvas = None if figure is None else Canvas(figure)
         self._draw: Callable[..., Any] | None = draw
-        self._links = list(links)
+        self.links = list(links)
         self._held = False
         self._drawn: dict[str, Any] = {}
-        self._text = ipywidgets.HTMLMath() if typeset else ipywidgets.HTML()
+        self._text = ipywidgets.Output() if typeset else ipywidgets.HTML()
         self._picture = [] if figure is None else [_picture(figure)]
-        above = [row(*self.controls.values())] if rows is None else rows
+        self.rows = [row(*self.controls.values())] if rows is None else list(rows)
         self.box = ipywidgets.VBox(
-            [*above, *self._picture, self._text],
+            [*self.rows, *self._picture, self._text],
             layout={"max_width": f"{WIDTH * CSS_PIXELS_PER_INCH:.0f}px"},
         )
+        in_browser = InBrowser(_family(self.box))
+        self._view = ipywidgets.VBox([in_browser.hidden, self.box]).add_class("regsel-live")
+        self._hidden_links = in_browser.links
         _close_with_rerun(self)
         self._show(self._values())
         for control in self.controls.values():
             control.observe(self._changed, "value")
 
     def set(self, /, **values: Any) -> "Live":
-        """Move several controls, and draw once. A slider goes to its nearest stop."""
-        self._held = True
+        """Move several controls, and draw once.
+
+        Parameters
+        ----------
+        **values
+            A value for any of the `controls`, by its name. A slider goes to its nearest stop.
+
+        Examples
+        --------
+        >>> from regsel_teach.widgets.controls import slider
+        >>> Live(lambda n: f"{n} cases", {"n": slider("n", [10, 20, 50], 10)}).set(n=45)
+        50 cases
+        """
         try:
-            for name, value in values.items():
-                if name not in self.controls:
-                    raise unknown_name("control", name, self.controls)
-                move(self.controls[name], name, value)
+            with self.held():
+                for name, value in values.items():
+                    if name not in self.controls:
+                        raise unknown_name("control", name, self.controls)
+                    move(self.controls[name], name, value)
         finally:
-            self._held = False
             self.refresh()
         return self
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Within this block, the controls can change and nothing is drawn."""
+        before, self._held = self._held, True
+        try:
+            yield
+        finally:
+            self._held = before
+
+    @styled()
+    def render(self, values: Mapping[str, Any]) -> Any:
+        """Draw on the `canvas` for a value of each control, and return the readout.
+
+        The controls and the page stay as they are.
+        """
+        if self._draw is None:
+            raise RegselError("This widget is closed. Run its cell again.")
+        with self.canvas.frame() if self.canvas else nullcontext():
+            readout = self._draw(**values)
+        return Report(parts=[readout]) if isinstance(readout, str) else readout
 
     def _values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
@@ -127,49 +164,63 @@ class Live:
         try:
             self._show(values)
         except RegselError as error:
-            self._say(str(error))
+            self._say(Report(parts=[str(error)]))
             for picture in self._picture:
                 picture.layout.visibility = "hidden"  # It shows an earlier setting.
 
-    @styled()
     def _show(self, values: dict[str, Any]) -> None:
         if self._draw is None:
             return
         self._drawn = values
-        with self.canvas.frame() if self.canvas else nullcontext():
-            readout = self._draw(**values)
+        readout = self.render(values)
         if self.canvas:
             self._picture[0].value = self.canvas.jpeg()
             self._picture[0].layout.visibility = None
         self._say(readout)
 
     def _say(self, readout: Any) -> None:
-        self.readout = Report(parts=[readout]) if isinstance(readout, str) else readout
-        alt = ALT.format(html.escape(self.alt)) if self.alt else ""
-        self._text.value = alt + READOUT.format(self.readout._repr_html_())
+        self.readout = readout
+        if isinstance(self._text, ipywidgets.Output):
+            self._text.outputs = (output(_formatted(readout)),)
+        else:
+            alt = ALT.format(html.escape(self.alt)) if self.alt else ""
+            self._text.value = alt + READOUT.format(readout._repr_html_())
 
     def close(self) -> None:
         """Take the widget off the page, and let go of its figure and its data."""
-        for widget in [*self._links, *_family(self.box)]:
+        for widget in [*self.links, *self._hidden_links, *_family(self._view)]:
             widget.close()
         for control in self.controls.values():
             control.unobserve_all()
         # A notebook's `Out` keeps this object for good, so it must keep nothing large.
-        self.box.children = ()
-        self.canvas, self._draw, self._picture, self._links, self.controls = None, None, [], [], {}
+        self.box.children = self._view.children = ()
+        self.canvas, self._draw, self.controls = None, None, {}
+        self.rows, self.links, self._hidden_links, self._picture = [], [], [], []
 
     def __repr__(self) -> str:
         return repr(self.readout)
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live view, with a still for pages that have no kernel and text for nbval."""
-        view = self.box._repr_mimebundle_(**options) if self._draw else {}
-        bundle = {**view, "text/plain": repr(self)}
+        bundle, metadata = self._still()
+        if self._draw:
+            view = {"model_id": self._view.model_id, "version_major": 2, "version_minor": 0}
+            bundle[WIDGET_VIEW], metadata[HAS_STILL] = view, True
+        return bundle, metadata
+
+    def _still(self) -> tuple[dict[str, Any], dict[str, Any]]:
         if self.canvas is None:
-            return {**bundle, "text/html": self.readout._repr_html_()}, {}
+            return _formatted(self.readout), {}
         png = base64.b64encode(still_png(self.canvas, self.readout)).decode("ascii")
         about = {"width": int(self._picture[0].width), "alt": self.alt}
-        return {**bundle, "image/png": png}, {"image/png": about}
+        return {"text/plain": repr(self), "image/png": png}, {"image/png": about}
+
+
+def _formatted(readout: Any) -> dict[str, str]:
+    """A readout as a cell would show it. Only in Markdown does every notebook typeset formulas."""
+    if hasattr(readout, "_repr_markdown_"):
+        return {"text/plain": repr(readout), "text/markdown": readout._repr_markdown_()}
+    return {"text/plain": repr(readout), "text/html": readout._repr_html_()}
 
 
 def _picture(figure: Figure) -> ipywidgets.Image:

@@ -41,7 +41,7 @@ def calls(data):
     for name in "log_bayes_factor", "log_pseudo_bayes_factor":
         yield name, lambda name=name: getattr(rt, name)(*map(models().best, ["aic", "r2"]))
     for what in "aicc", "press", "theorem_2_1", "theorem_3_1":
-        yield f"derive {what}", lambda w=what: rt.derive(w, models().best("aic"))._repr_html_()
+        yield f"derive {what}", lambda w=what: rt.derive(w, models().best("aic"))._repr_markdown_()
     for name in "best_subsets", "best_model", "stepwise":
         yield name, lambda name=name: getattr(rt, name)(*problem)
     for method in "metropolis", "emc":

@@ -6,7 +6,7 @@ BUTTONS = "button, input[type=radio]"
 BOXES = "input[type=checkbox]"
 LISTS = "select"
 
-APPEARANCE = """(widget) => [...widget.querySelectorAll("img, .widget-html, .widget-htmlmath")]
+APPEARANCE = """(widget) => [...widget.querySelectorAll("img, .widget-html, .widget-output")]
     .map((part) => part.src ?? part.textContent).join()"""
 
 
@@ -17,7 +17,7 @@ def live_widgets(notebook):
 
 def controls_it_cannot_work(widget):
     """Kinds of control that `go_to_extremes` would pass over."""
-    return widget.locator("input, textarea").evaluate_all(
+    return widget.locator("input:visible, textarea:visible").evaluate_all(
         "(found) => found.map((e) => e.type).filter((t) => !['checkbox', 'radio'].includes(t))"
     )
 

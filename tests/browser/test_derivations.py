@@ -12,14 +12,14 @@ for what in [*rt.CRITERIA, *TOPICS]:
     options = TOPICS[what].options[:1] if what in TOPICS else ()
     display(rt.derive(what, model, **{name: values[name] for name in options}))"""
 
-CLIPPED = """() => [...document.querySelectorAll(".jp-OutputArea-output li > div")]
-    .filter((box) => box.scrollWidth > box.clientWidth + 1).length"""
+CLIPPED = """() => [...document.querySelectorAll(".jp-OutputArea-output, mjx-container")]
+    .filter((box) => box.clientWidth && box.scrollWidth > box.clientWidth + 1).length"""
 
 
 def test_every_derivation_is_typeset_and_fits(lab):
     notebook = lab.run(f"{SET_UP}\n{EVERY_DERIVATION}")
     outputs = notebook.page.locator(".jp-OutputArea-output")
-    outputs.last.locator("li mjx-container").last.wait_for(state="attached")
+    outputs.last.locator("mjx-container[display]").last.wait_for(state="attached")
     texts = outputs.all_inner_texts()
     assert len(texts) >= 19
     assert all("Cost ($) ~ Price ($) + operating_days + <b>50%" in text for text in texts)
@@ -31,6 +31,8 @@ def test_every_derivation_is_typeset_and_fits(lab):
 def test_next_reveals_a_typeset_step(lab):
     notebook = lab.run(f'{SET_UP}\nrt.widgets.derivation_steps(rt.derive("aic", model))')
     notebook.page.get_by_role("button", name="Next", exact=True).press("Enter")
-    notebook.page.locator(".widget-htmlmath li mjx-container").last.wait_for()
-    assert "maximum-likelihood variance" in notebook.page.locator(".widget-htmlmath").inner_text()
+    notebook.page.locator(".widget-output mjx-container[display]").last.wait_for()
+    text = notebook.page.locator(".widget-output").last.inner_text()
+    assert "1. " in text and "2. " not in text and "Cost ($) ~ Price ($)" in text
+    assert notebook.raw_latex() == []
     assert notebook.errors() == []

@@ -7,6 +7,9 @@ from regsel_teach.course.notebooks import read_notebook
 
 from .controls import controls_it_cannot_work, go_to_extremes, live_widgets
 
+PROJECTOR_HEIGHT = (
+    470  # What a 720p projector leaves, below the bars of the browser and the notebook.
+)
 TRUSTED = "[...panel.content.model.cells].every((cell) => cell.type !== 'code' || cell.trusted)"
 TOO_WIDE = """(widget) => [...widget.querySelectorAll(".widget-box, img")]
     .some((part) => part.getBoundingClientRect().right > widget.getBoundingClientRect().right + 1
@@ -35,6 +38,7 @@ def test_a_lesson_reads_runs_and_responds(lab, path):
     for widget in widgets:
         assert controls_it_cannot_work(widget) == []
         assert not widget.evaluate(TOO_WIDE), widget.text_content()
+        assert widget.bounding_box()["height"] <= PROJECTOR_HEIGHT, widget.inner_text()
         assert len(go_to_extremes(notebook, widget)) > 1, widget.text_content()
         assert notebook.raw_latex() == []
         assert notebook.errors() == []

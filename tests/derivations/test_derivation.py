@@ -1,6 +1,11 @@
 import re
 
+import mistune
+from bs4 import BeautifulSoup
+
 import regsel_teach as rt
+from regsel_teach.derivations.derivation import split_steps
+from regsel_teach.derivations.step import prose_as_markdown
 
 from ..samples import correlated
 
@@ -10,17 +15,33 @@ def test_the_users_names_stay_text():
     data = correlated(20, 3).set_axis(names, axis=1).rename(index="<i>${}$".format)
     derivation = rt.derive("press", rt.all_subsets("`Price ($)` ~ .", data).model(names[:3]))
     assert "Price ($) ~ Cost ($) + <b> + 50% \\(x\\)" in repr(derivation)
-    page = derivation._repr_html_()
+    page = derivation._repr_markdown_()
     assert "<b>" not in page and "<i>" not in page
-    typeset = re.sub(r'<div class="mathjax_ignore.*?</div>', "", page)
-    assert "Cost" not in typeset and "$" not in typeset
+    heading, argument = page.split("\n\n", 1)
+    assert "Cost" not in argument and not re.search(r"[$\\\n]", heading)
+    shown = BeautifulSoup(mistune.html(heading), "html.parser").get_text()
+    assert "Price ($) ~ Cost ($) + <b> + 50% \\(x\\)" in shown and "<i>$" in shown
+
+
+def test_a_saved_derivation_splits_into_its_steps(subsets):
+    derivation = rt.derive("cp", subsets["hald"].best("bic"))
+    opening, steps, remark = split_steps(derivation._repr_markdown_())
+    assert "We have" in opening and "$$" not in opening + remark
+    assert steps == [s.as_markdown(f"**{n}.** ") for n, s in enumerate(derivation.steps, 1)]
+    assert remark == prose_as_markdown(derivation.remark)
+    assert split_steps("**1.** Some other text") is None
+
+
+def test_prose_is_not_read_as_markup():
+    written = prose_as_markdown("a_b * <c> for the $i_*$th")
+    assert written == r"a\_b \* &lt;c&gt; for the ${i_*}$&#8288;th"
 
 
 def test_an_approximation_shows_its_cost_in_both_forms(subsets):
     derivation = rt.derive("bic", subsets["hald"].best("bic"))
     cost = "Exact 7.91717, approximate 7.69485, error −0.222324"  # 3 log 14 and 3 log 13
     assert cost in repr(derivation)
-    assert cost in derivation._repr_html_()
+    assert cost in derivation._repr_markdown_()
 
 
 def test_part_of_a_derivation_gives_nothing_away(subsets):

@@ -20,7 +20,7 @@ def test_a_page_with_no_kernel_shows_every_step():
     derivation = rt.derive("cp", rt.all_subsets("y ~ .", rt.load_dataset("hald")).best("bic"))
     widget = rt.widgets.derivation_steps(derivation)
     bundle, _ = widget._repr_mimebundle_()
-    assert bundle["text/html"] == derivation._repr_html_()
+    assert bundle["text/markdown"] == derivation._repr_markdown_()
     assert "application/vnd.jupyter.widget-view+json" in bundle
     widget.close()
 
