@@ -1,21 +1,49 @@
-"""``regsel-teach export``: the course as web pages and slides."""
+"""``regsel-teach export``: notebooks as web pages and slides."""
 
 from pathlib import Path
 
 import click
 
+MOST_STATES = 2000
+
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def export(folder: Path) -> None:
-    """Write the course as HTML pages and lecture slides.
+@click.argument("notebooks", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--stills", is_flag=True, help="Run nothing. Show saved outputs, and still widgets.")
+@click.option(
+    "--most-states",
+    type=click.IntRange(min=1),
+    default=MOST_STATES,
+    show_default=True,
+    help="A widget with more settings than this is thinned, or left still.",
+)
+@click.option("--again", is_flag=True, help="Record even the notebooks that have not changed.")
+def export(
+    folder: Path, notebooks: tuple[Path, ...], stills: bool, most_states: int, again: bool
+) -> None:
+    """Write the course, or your own NOTEBOOKS, as web pages and lecture slides.
 
-    The pages in FOLDER need no network and no Python, and show a still picture for each widget.
-    Exporting again updates them. Other files in FOLDER are never overwritten.
+    The pages in FOLDER need no network and no Python, and their widgets work. NOTEBOOKS are files,
+    or folders of them. Exporting again updates FOLDER, and never overwrites a file of yours.
+
+    To record the widgets, this RUNS THE CODE of each notebook. Export only notebooks that you
+    trust, or use --stills.
     """
-    from ..course.contents import LESSONS
+    from ..course.contents import FIRST_LESSON
     from ..course.export import write_site
-    from ..course.pages import site_files
+    from ..course.pages import earlier_entries, site_files
+    from ..course.sources import chosen_sources
+    from ..errors import RegselError
 
-    write_site(site_files(LESSONS), folder)
+    if folder.suffix == ".ipynb":
+        raise RegselError(f"Name the site's folder first: regsel-teach export site {folder}")
+    if not notebooks and Path(FIRST_LESSON).exists():
+        click.echo(f"This is the installed course. For the lessons here: export {folder} .")
+    sources = chosen_sources(notebooks, click.echo)
+    if not stills:
+        from ..course.recording.run import with_recordings
+
+        sources = with_recordings(sources, most_states, click.echo, again)
+    write_site(site_files(sources, earlier_entries(folder)), folder)
     click.echo(f"Open {(folder / 'index.html').resolve()} in a browser.")

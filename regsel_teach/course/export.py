@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import RegselError, quoted
 from ..saving import save_bytes
+from .sources import own_files
 
 #: Holds the checksum of every file that has been exported into its folder.
 RECORD = ".regsel-export"
@@ -27,6 +28,16 @@ def write_site(site: Mapping[PurePosixPath, bytes], folder: Path) -> None:
     save_bytes(b"\n".join(sorted(ours)), record)
     for name, content in site.items():
         save_bytes(content, folder / name)
+    _remove_outdated(site, folder, ours)
+
+
+def _remove_outdated(site: Mapping[PurePosixPath, bytes], folder: Path, ours: set[bytes]) -> None:
+    """Delete the pictures and recordings that the pages just written no longer use."""
+    wanted = {folder / name for name in site}
+    for page in (name for name in site if name.suffix == ".html"):
+        for path in (folder / own_files(page)).glob("*"):
+            if path not in wanted and path.is_file() and _checksum(path.read_bytes()) in ours:
+                path.unlink()
 
 
 def _checksum(content: bytes) -> bytes:

@@ -1,97 +1,180 @@
-"""Turn saved notebooks into web pages and slides that need no network."""
+"""Turn notebooks into web pages and slides that need no network."""
 
+import json
 import re
-from dataclasses import dataclass
-from functools import cached_property
-from importlib.resources import files
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
 
-import jinja2
-from nbconvert.filters import markdown2html_mistune, strip_ansi
-from nbformat import NotebookNode
-from pygments import highlight
+import nbformat
+from bs4 import BeautifulSoup
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
-from .contents import homework_in, lessons_in
-from .notebooks import PICTURES, read_notebook
+from .cells import Cell, CellWriter
+from .contents import FIRST_LESSON
+from .deck import Slide, deal
+from .fonts import FONTS, SITE, site_font
+from .sources import INDEX, Source
+from .templates import render
 
-SITE = Path(__file__).parent / "site"
-NOTEBOOK_LINK = re.compile(r'(<a href="[^":]*)\.ipynb(?=["#])')
-
-#: The parts of MathJax that read TeX and set it in the STIX fonts.
-MATHJAX_FILES = (
-    "LICENSE",
-    "MathJax.js",
-    "config/TeX-*.js",
-    "extensions/a11y/accessibility-menu.js",
-    "extensions/TeX/*.js",
-    "fonts/HTML-CSS/STIX-Web/woff/*.woff",
-    "jax/element/**/*.js",
-    "jax/output/HTML-CSS/**/*.js",
-)
+#: Lists the site's pages, so that exporting one more lesson leaves the others in the contents.
+CONTENTS = PurePosixPath("assets/contents.json")
+COURSE_TITLE = "Regression model selection"
+#: The call that makes the widget of the first page.
+FEATURED = "widgets.alpha_mu("
 
 
 @dataclass(frozen=True)
-class Page:
-    """A notebook, and the place of its page within the exported folder."""
+class Entry:
+    """What the contents say of a page. `summary` and `featured` are HTML."""
 
-    notebook: NotebookNode
-    address: PurePosixPath
+    address: str
+    title: str
+    is_lesson: bool
     has_slides: bool
+    summary: str = ""
+    picture: str = ""
+    featured: str = ""
 
     @property
-    def slides_address(self) -> PurePosixPath:
+    def slides_address(self) -> str:
         """Beside the page, so that the lesson's links work from both."""
-        return self.address.with_suffix(".slides.html")
+        return f"{self.address.removesuffix('.html')}.slides.html"
 
-    @cached_property
-    def title(self) -> str:
-        """The notebook's first heading."""
-        prose = "\n".join(c.source for c in self.notebook.cells if c.cell_type == "markdown")
-        heading = re.search(r"^# (.+)", prose, re.MULTILINE)
-        return heading[1] if heading else self.address.stem
+    @property
+    def notebook_name(self) -> str:
+        return f"{self.address.removesuffix('.html')}.ipynb"
 
+    @property
+    def notebook_address(self) -> str:
+        """Not beside the page, where the notebook itself may be."""
+        return f"assets/notebooks/{self.notebook_name}"
 
-def site_files(source: Path) -> dict[PurePosixPath, bytes]:
-    """Every file of the exported course, by its path within the folder."""
-
-    def page_of(path: Path, has_slides: bool) -> Page:
-        address = PurePosixPath(*path.relative_to(source).with_suffix(".html").parts)
-        return Page(read_notebook(path), address, has_slides)
-
-    lessons = [page_of(path, has_slides=True) for path in lessons_in(source)]
-    homework = [page_of(path, has_slides=False) for path in homework_in(source)]
-    template = _templates().get_template
-    index = template("index.html").render(lessons=lessons, homework=homework, root="")
-    texts = {PurePosixPath("index.html"): index}
-    for series in (lessons, homework):
-        for before, page, after in zip([None, *series], series, [*series[1:], None], strict=False):
-            root = "../" * (len(page.address.parts) - 1)
-            about = {"page": page, "before": before, "after": after, "root": root}
-            texts[page.address] = template("page.html").render(about)
-            if page.has_slides:
-                texts[page.slides_address] = template("slides.html").render(about)
-    return {address: text.encode() for address, text in texts.items()} | _assets()
+    @property
+    def numbered(self) -> tuple[str, str]:
+        """The title's leading number, if it has one, and the rest."""
+        match = re.fullmatch(r"(\d+)\. +(.*)", self.title)
+        return (match[1], match[2]) if match else ("", self.title)
 
 
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(SITE), autoescape=True, trim_blocks=True, lstrip_blocks=True
+def earlier_entries(folder: Path) -> list[Entry]:
+    """The pages that an earlier export wrote into a folder, and that are still there."""
+    try:
+        entries = [Entry(**entry) for entry in json.loads((folder / CONTENTS).read_bytes())]
+    except (FileNotFoundError, ValueError, TypeError):  # Writing the site reports a changed file.
+        return []
+    return [entry for entry in entries if (folder / entry.address).exists()]
+
+
+def site_files(
+    sources: Sequence[Source], earlier: Sequence[Entry] = ()
+) -> dict[PurePosixPath, bytes]:
+    """Every file of the site, by its path within the folder. `earlier` pages stay listed."""
+    addresses = {
+        (source.path.parent / entry.notebook_name).resolve(): PurePosixPath(entry.address)
+        for source in sources
+        for entry in earlier
+    } | {source.path.resolve(): source.address for source in sources}
+    files, written = _shared_files(), []
+    for source in sources:
+        writer = CellWriter(source, addresses)
+        cells = writer.cells()
+        slides = deal(cells) if source.is_lesson else []
+        written.append((source, cells, slides, _entry(source, cells, bool(slides))))
+        files |= writer.files
+    by_address = {entry.address: entry for entry in [*earlier, *(entry for *_, entry in written)]}
+    entries = sorted(by_address.values(), key=_teaching_order)
+    is_course = FIRST_LESSON in [entry.notebook_name for entry in entries]
+    site = {
+        "title": COURSE_TITLE if is_course else "Lessons",
+        "is_course": is_course,
+        "lessons": [entry for entry in entries if entry.is_lesson],
+        "homework": [entry for entry in entries if not entry.is_lesson],
+        "featured": _featured(entries),
+    }
+    texts = {
+        str(INDEX): render("index.html", site=site, root=""),
+        str(CONTENTS): json.dumps([asdict(entry) for entry in entries], indent=1),
+    }
+    for source, cells, slides, entry in written:
+        series = [other for other in entries if other.is_lesson == entry.is_lesson]
+        texts.update(_texts_of_page(source, cells, slides, entry, series, site))
+    return files | {PurePosixPath(address): text.encode() for address, text in texts.items()}
+
+
+def _teaching_order(entry: Entry) -> str:
+    """By name, with 2 before 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(8), entry.address.casefold())
+
+
+def _featured(entries: Sequence[Entry]) -> Entry | None:
+    return next((entry for entry in entries if entry.featured), None)
+
+
+def _entry(source: Source, cells: Sequence[Cell], has_slides: bool) -> Entry:
+    prose = BeautifulSoup("".join(cell.prose for cell in cells[:4]), "html.parser")
+    heading = prose.select_one("h1")
+    title = heading.get_text().strip() if heading else source.path.stem
+    for link in prose.select("a"):
+        link.unwrap()
+    paragraphs = [paragraph.decode_contents() for paragraph in prose.select("p")]
+    aims = [text for text in paragraphs if text.startswith("<strong>You will learn")]
+    summary = re.sub("</?strong>", "", next(iter(aims + paragraphs), ""))
+    figures = [
+        (cell, output) for cell in cells for output in cell.outputs if output.startswith("<figure")
+    ]
+    links = [link for _, figure in figures for link in re.findall(r'<img src="([^"]+)"', figure)]
+    featured = [figure for cell, figure in figures if FEATURED in cell.source]
+    return Entry(
+        str(source.address),
+        title,
+        source.is_lesson,
+        has_slides,
+        summary,
+        picture=next(iter(links), ""),
+        featured=next(iter(featured), "") if source.is_lesson else "",
     )
-    templates.globals["picture_kinds"] = PICTURES
-    templates.filters.update(
-        markdown=lambda text: NOTEBOOK_LINK.sub(r"\1.html", markdown2html_mistune(text)),
-        python=lambda code: highlight(code, PythonLexer(), HtmlFormatter()),
-        strip_ansi=strip_ansi,
-    )
-    return templates
 
 
-def _assets() -> dict[PurePosixPath, bytes]:
-    mathjax = Path(str(files("jupyter_server_mathjax") / "static"))
-    assets = {path.name: path.read_bytes() for path in [*SITE.glob("*.css"), *SITE.glob("*.js")]}
-    assets["code.css"] = HtmlFormatter().get_style_defs(".highlight").encode()
-    for path in (path for pattern in MATHJAX_FILES for path in mathjax.glob(pattern)):
-        assets[f"mathjax/{path.relative_to(mathjax).as_posix()}"] = path.read_bytes()
-    return {PurePosixPath("assets", name): content for name, content in assets.items()}
+def _texts_of_page(
+    source: Source,
+    cells: Sequence[Cell],
+    slides: Sequence[Slide],
+    entry: Entry,
+    series: list[Entry],
+    site: object,
+) -> Iterator[tuple[str, str]]:
+    place = series.index(entry)
+    headings = re.findall(r"<h2.*?</h2>", "".join(cell.prose for cell in cells), re.DOTALL)
+    about = {
+        "site": site,
+        "page": entry,
+        "root": "../" * len(source.address.parent.parts),
+        "before": series[place - 1] if place else None,
+        "after": series[place + 1] if place + 1 < len(series) else None,
+    }
+    sections = BeautifulSoup("".join(headings), "html.parser").select("h2[id]")
+    yield entry.address, render("page.html", cells=cells, sections=sections, **about)
+    yield entry.notebook_address, _without_outputs(source)
+    if slides:
+        yield entry.slides_address, render("slides.html", slides=slides, **about)
+
+
+def _without_outputs(source: Source) -> str:
+    """The notebook to download. Whoever opens it will run it, so it is kept small."""
+    notebook = deepcopy(source.notebook)
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    return str(nbformat.writes(notebook))
+
+
+def _shared_files() -> dict[PurePosixPath, bytes]:
+    files = {path.name: path.read_bytes() for path in [*SITE.glob("*.css"), *SITE.glob("*.js")]}
+    files["code.css"] = "\n".join(
+        HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
+    ).encode()
+    files |= {f"{name}.woff": site_font(name) for name in FONTS}
+    return {PurePosixPath("assets", name): content for name, content in files.items()}

@@ -1,0 +1,17 @@
+"""The HTML templates of the exported site, which are in the folder ``site``."""
+
+from urllib.parse import quote
+
+import jinja2
+
+from .fonts import SITE
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(SITE), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+_templates.filters["url"] = lambda address: quote(str(address))
+
+
+def render(template: str, **values: object) -> str:
+    """Fill a template. Text is escaped, unless the template marks it as safe."""
+    return _templates.get_template(template).render(values)
