@@ -1,72 +1,173 @@
-"""``regsel-teach grade``: a gradebook from a folder of saved notebooks."""
+"""``regsel-teach grade``: add a folder or zip of saved notebooks to a gradebook."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ..errors import RegselError
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+if TYPE_CHECKING:
+    from ..homework.assignment import Assignment
+    from ..homework.grading.entries import Book, Outline
+    from ..homework.grading.judging import Judged
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+own_assignments = click.option(
+    "--assignment",
+    "definitions",
+    type=FILE,
+    multiple=True,
+    help="A Python file of yours that defines an assignment. May be repeated.",
+)
 
 
 @click.command()
-@click.argument("folder", type=FOLDER)
+@click.argument("source", metavar="FOLDER_OR_ZIP", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
     default="grades.csv",
     show_default=True,
-    help="The gradebook. The page of written answers goes beside it, ending in .html.",
+    help="The gradebook to make or add to. A page on the class goes beside it, ending in .html.",
 )
 @click.option(
-    "--assignment",
-    "definitions",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    multiple=True,
-    help="A Python file of yours that defines an assignment. May be repeated.",
+    "--roster",
+    type=FILE,
+    help="Canvas's exported gradebook, Moodle's worksheet, or a table of ids. It is remembered.",
 )
-@click.option("--masters", type=FOLDER, help="The folder of master notebooks, for their rubrics.")
-@click.option("--overwrite", is_flag=True, help="Replace the gradebook and page if they exist.")
+@click.option(
+    "--id",
+    "ids",
+    metavar="FILE=ID",
+    multiple=True,
+    help="Credit a file to a student. Part of its name will do. It is remembered. May be repeated.",
+)
+@click.option("--skip", metavar="FILE", multiple=True, help="Leave a file out. May be repeated.")
+@own_assignments
+@click.option(
+    "--masters",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder of master notebooks, for their rubrics.",
+)
+@click.option(
+    "--overwrite", is_flag=True, help="Start a new gradebook, and keep the old one as a backup."
+)
 def grade(
-    folder: Path, out: Path, definitions: tuple[Path, ...], masters: Path | None, overwrite: bool
+    source: Path,
+    out: Path,
+    roster: Path | None,
+    ids: tuple[str, ...],
+    skip: tuple[str, ...],
+    definitions: tuple[Path, ...],
+    masters: Path | None,
+    overwrite: bool,
 ) -> None:
-    """Mark the homework notebooks in FOLDER.
+    """Grade the homework notebooks in a folder, or in a zip from Canvas or Moodle.
 
     Reads the answers that the checks recorded, and judges them again on each student's own data.
     No student's code is run. Files that cannot be graded are listed, and stop nothing else.
+    Running it again adds late files, and keeps every mark and comment.
     """
-    from ..course.contents import LESSONS
     from ..homework.assignment import assignments_in
-    from ..homework.grading.gradebook import class_summary, gradebook_csv
-    from ..homework.grading.marks import grade_folder
-    from ..homework.grading.page import answers_page
-    from ..homework.grading.rubrics import rubrics_in
+    from ..homework.grading.intake import one_file_named, supply_ids, take_in
+    from ..homework.grading.judging import judge_files
+    from ..homework.grading.pages import class_page
+    from ..homework.grading.roster import read_roster
+    from ..homework.grading.sources import files_in
+    from ..homework.grading.store import database_of, opened
+    from ..saving import save_text
+
+    page = _page_beside(out, overwrite)
+    supplied = dict(map(_file_and_id, ids))
+    class_list = read_roster(roster) if roster else None
+    own = [assignment for path in definitions for assignment in assignments_in(path)]
+    outlines = _outlines(own, masters)
+
+    backups = out.parent.glob(f"{out.stem}.backup-*")
+    ours = [out, page, database_of(out), *backups, *definitions, *filter(None, [roster])]
+    with files_in(source, but=ours) as files:
+        skipped = [one_file_named(name, [file.name for file in files], "--skip") for name in skip]
+        files = [file for file in files if file.name not in skipped]
+        judged = judge_files(files, str(source.resolve()), own)
+
+    names = sorted({script.assignment for script in judged.scripts})
+    with opened(out, outlines.values(), afresh=overwrite) as book:
+        for name in names:
+            book.describe(outlines[name])
+            if class_list:
+                book.rosters[name] = class_list
+        supply_ids(book, judged, supplied)
+        take_in(book, judged, skipped)
+        if not any(map(book.student_of, judged.scripts)):
+            _report(book, judged, [])
+            raise RegselError(f"Nothing in {source} could be graded, so nothing was written.")
+    save_text(class_page(book, judged.not_graded), page)
+    _report(book, judged, [outline for outline in book.graded if outline.name in names])
+
+    rows = [(entry, outline) for outline in book.graded for entry in book.of(outline.name)]
+    n_waiting = sum(len(entry.to_mark(outline)) for entry, outline in rows)
+    click.echo(
+        f"Rows in {out}: {len(rows)}. Files not graded: {len(judged.not_graded)}. "
+        f"Written answers to mark: {n_waiting}. The class's results are in {page}."
+    )
+    next_step = ["mark" if n_waiting else "hand-back", _quoted(out)]
+    next_step += [f"--assignment {_quoted(path)}" for path in definitions if n_waiting]
+    click.echo(f"Next: regsel-teach {' '.join(next_step)}")
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
+def _page_beside(out: Path, overwrite: bool) -> Path:
+    from ..homework.grading.earlier_rows import FIRST_PAGE
+    from ..homework.grading.pages import SIGNATURE
 
     if out.suffix.lower() != ".csv":
         raise RegselError(f"The gradebook is a CSV file, so its name must end in .csv, not {out}.")
     page = out.with_suffix(".html")
-    for path in (out, page):
-        if path.exists() and not overwrite:
-            raise RegselError(
-                f"{path} exists, and may hold marks that were entered by hand. Choose another "
-                "name with --out, or replace it with --overwrite."
-            )
-    own = [assignment for path in definitions for assignment in assignments_in(path)]
-    rubrics = rubrics_in(masters or LESSONS / "instructor")
+    content = page.read_bytes() if page.exists() and not overwrite else b""
+    if content and SIGNATURE.encode() not in content and FIRST_PAGE.encode() not in content:
+        raise RegselError(
+            f"{page} exists, and grade did not write it. Move it away, choose another name with "
+            "--out, or start afresh with --overwrite."
+        )
+    return page
 
-    graded = grade_folder(folder, own, but=[out, page, *definitions])
-    for scripts in graded.by_assignment().values():
-        click.echo(f"{class_summary(scripts)}\n")
-    for name, remark in graded.remarks:
-        click.echo(f"{name}: {remark}")
-    if not graded.scripts:
-        raise RegselError(f"Nothing in {folder} could be graded, so no gradebook was written.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    texts = {out: gradebook_csv(graded.scripts), page: answers_page(graded, rubrics)}
-    for path, text in texts.items():
-        with path.open("wb" if overwrite else "xb") as file:
-            file.write(text.encode())
-    click.echo(
-        f"Rows in {out}: {len(graded.scripts)}. Files not graded: {len(graded.not_graded)}. "
-        f"The written answers are in {page}."
-    )
+
+def _file_and_id(option: str) -> tuple[str, str]:
+    from ..homework.variant import student_key
+
+    file, _, student = option.rpartition("=")
+    if not file or not student.strip() or student == "ID":
+        raise RegselError(
+            'Give --id a file and the student\'s id, as in --id "hw1.ipynb=s1234567".'
+        )
+    return file, student_key(student)
+
+
+def _outlines(own: list["Assignment"], masters: Path | None) -> dict[str, "Outline"]:
+    from ..course.contents import LESSONS
+    from ..homework.assignments import NAMES, load_assignment
+    from ..homework.grading.outlines import masters_in, outline_of
+
+    cells = masters_in([LESSONS / "homework", masters or LESSONS / "instructor"])
+    assignments = {a.name: a for a in [*map(load_assignment, NAMES), *own]}
+    return {name: outline_of(a, cells.get(name, [])) for name, a in assignments.items()}
+
+
+def _report(book: "Book", judged: "Judged", outlines: list["Outline"]) -> None:
+    from ..homework.grading.identity import attendance
+    from ..homework.grading.pages import class_summary, remarks
+
+    for outline in outlines:
+        click.echo(f"{class_summary(book.of(outline.name), outline)}\n")
+        for file, notes in remarks(book, outline):
+            if notes != "Late.":
+                click.echo(f"{file}: {notes}")
+        for sentence in attendance(book, outline.name):
+            click.echo(sentence)
+    for file, reason in judged.not_graded:
+        click.echo(f"{file}: Not graded. {reason}")

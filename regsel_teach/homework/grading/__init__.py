@@ -1,1 +1,5 @@
-"""From a folder of saved notebooks to a gradebook: submissions → marks → gradebook and page."""
+"""From a class's downloaded notebooks to uploaded grades.
+
+``grade`` runs sources → judging → intake, ``mark`` runs server → marking, and ``hand-back`` runs
+upload and feedback. All three change the `Book` of entries.py only through store.py.
+"""

@@ -1,0 +1,94 @@
+"""Whose row is it? Compare the id that was typed with the file's name and the class list."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ...errors import listing
+from .accounts import account_of
+from .entries import Book, Entry
+from .roster import Person, Roster
+
+
+@dataclass
+class Owner:
+    """The person whom a row belongs to. While there are doubts, it is not handed back."""
+
+    person: Person | None = None
+    doubts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def owners_of(book: Book, assignment: str, roster: Roster | None) -> dict[int, Owner]:
+    """The owner of each of an assignment's entries, by the entry's number."""
+    entries = book.of(assignment)
+    owners = {entry.number: _owner(entry, book, roster) for entry in entries}
+    claims = Counter(owner.person for owner in owners.values() if not owner.doubts)
+    for entry in entries:
+        owner = owners[entry.number]
+        if owner.person and claims[owner.person] > 1 and not owner.doubts:
+            owner.doubts.append(
+                f"Another row also belongs to {owner.person}. Join them with "
+                f"{id_option(entry.script.file, owner.person)}, or leave a file out with --skip."
+            )
+    return owners
+
+
+def _owner(entry: Entry, book: Book, roster: Roster | None) -> Owner:
+    file, owner = entry.script.file, Owner()
+    accounts = {account_of(s.file) for s in entry.scripts if s.identity not in book.supplied}
+    if len(accounts - {None}) > 1:
+        owner.doubts.append(
+            f"Different people uploaded files with this id. Say whose each is: {id_option(file)}."
+        )
+    if roster is None:
+        return owner
+    by_id, by_name = roster.with_id(entry.student), roster.named_by(file)
+    owner.person = by_id or by_name
+    if by_id and by_name and by_id != by_name and entry.script.identity not in book.supplied:
+        owner.doubts.append(
+            f"The id is that of {by_id}, but the file's name is that of {by_name}. "
+            f"Say whose it is: {id_option(file)}."
+        )
+    elif by_name and not by_id and by_name.ids:
+        owner.notes.append(f"The id is not on the roster. By the file's name it is {by_name}.")
+    elif owner.person is None:
+        owner.doubts.append(f"The id is not on the roster. Correct it with {id_option(file)}.")
+    return owner
+
+
+def id_option(file: str, person: Person | None = None) -> str:
+    """The option that credits a file to a student, ready to paste.
+
+    A student chose the name, so what a shell would act on is replaced by a wildcard.
+
+    >>> print(id_option("hw $(date).ipynb"))
+    --id "hw ?(date).ipynb=ID"
+    """
+    option = f"{file}={person.ids[0] if person and person.ids else 'ID'}"
+    harmless = re.sub(r"[^\w ./=()@,+-]", "?", option)
+    return f'--id "{harmless}"'
+
+
+def without_rows(book: Book, assignment: str, roster: Roster) -> tuple[list[Person], list[Person]]:
+    """Those on the roster who have no row: who handed in nothing, and nothing that was graded."""
+    entries = book.of(assignment)
+    with_row = {roster.with_id(e.student) or roster.named_by(e.script.file) for e in entries}
+    files = [script.file for entry in entries for script in entry.scripts]
+    uploaded = {roster.named_by(file) for file in (*files, *book.ungraded.get(assignment, ()))}
+    others = [person for person in roster.people if person not in with_row]
+    return [p for p in others if p not in uploaded], [p for p in others if p in uploaded]
+
+
+def attendance(book: Book, assignment: str) -> list[str]:
+    """Sentences that name everyone on the roster who has no row."""
+    if (roster := book.rosters.get(assignment)) is None:
+        return []
+    absent, ungraded = without_rows(book, assignment, roster)
+    groups = {"Handed in nothing": absent, "Handed in a file, but has no row": ungraded}
+    said = [
+        f"{label} ({len(people)}): {listing(people, len(people))}."
+        for label, people in groups.items()
+        if people
+    ]
+    return said or ["Everyone on the roster has a row."]
