@@ -1,11 +1,15 @@
 """What ``lab`` asks of JupyterLab. The tests in tests/browser start the real server."""
 
+import subprocess
+
 import pytest
 from click.testing import CliRunner
 
 from regsel_teach.commands import main
+from regsel_teach.commands.copy import copy
 from regsel_teach.course import server
 from regsel_teach.course.contents import FIRST_LESSON
+from regsel_teach.course.notebooks import read_notebook
 
 
 @pytest.fixture
@@ -25,6 +29,30 @@ def test_the_folder_is_optional_and_options_pass_through(served, tmp_path, folde
     assert (course / FIRST_LESSON).exists()
     assert f"--ServerApp.root_dir={course.resolve()}" in served
     assert served[-3:] == ["--port", "9000", "--no-browser"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--app-dir", "here"], ["--app-dir=here"], ["--core-mode"], ["-y", "--log-level", "WARN"]],
+)
+def test_jupyterlabs_own_options_pass_through(served, options):
+    assert CliRunner().invoke(main, ["lab", *options]).exit_code == 0
+    assert served[-len(options) :] == options
+
+
+def test_the_command_to_start_again_works_from_anywhere(served, tmp_path):
+    command = CliRunner().invoke(main, ["lab", "my course"]).stdout.splitlines()[-1].strip()
+    assert str((tmp_path / "my course").resolve()) in command
+    done = subprocess.run(
+        f"{command} --help", shell=True, cwd=tmp_path / "my course", capture_output=True
+    )
+    assert b"Open the course in JupyterLab" in done.stdout
+
+
+def test_copy_starts_no_server(served, tmp_path):
+    result = CliRunner().invoke(copy, ["course", "--install-from", "/srv/course.whl"])
+    assert (result.exit_code, served) == (0, [])
+    assert "/srv/course.whl" in read_notebook(tmp_path / "course" / FIRST_LESSON).cells[0].source
 
 
 def test_an_option_of_the_user_replaces_ours(served):

@@ -53,6 +53,22 @@ def test_a_notebook_that_fails_is_left_as_it_was(tmp_path):
     assert path.read_bytes() == before
 
 
+def test_an_edit_that_is_saved_meanwhile_is_kept(tmp_path):
+    path = write(tmp_path / "open.ipynb", "with open('open.ipynb', 'w') as f: f.write('my edit')")
+    assert "open.ipynb was edited while it ran" in refresh(path).stderr
+    assert path.read_bytes() == b"my edit"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes, and few users can make links")
+def test_a_link_and_a_mode_are_kept(tmp_path):
+    path, link = write(tmp_path / "real.ipynb", "6 * 7"), tmp_path / "link.ipynb"
+    path.chmod(0o640)
+    link.symlink_to(path)
+    refresh(link)
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640
+    assert read_notebook(path).cells[0].outputs[0].data["text/plain"] == "42"
+
+
 @pytest.mark.parametrize("content", [b"", b"x,y\n", b"[]", b"{}", b'{"nbformat": 4}', b"\xff\xfe"])
 def test_a_file_that_is_no_notebook_is_named(tmp_path, content):
     (tmp_path / "odd.ipynb").write_bytes(content)

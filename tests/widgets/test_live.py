@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from ipywidgets.widgets.widget import _instances as open_widgets
+from ipywidgets import Widget
 from matplotlib.figure import Figure
 
 import regsel_teach as rt
@@ -79,7 +79,9 @@ def test_a_hundred_reruns_keep_only_the_last_run_of_each_cell(monkeypatch):
 
     def census():
         gc.collect()
-        return len(open_widgets), sum(type(thing) is Figure for thing in gc.get_objects())
+        things = gc.get_objects()
+        widgets = [thing for thing in things if issubclass(type(thing), Widget)]
+        return sum(w.comm is not None for w in widgets), sum(type(t) is Figure for t in things)
 
     monkeypatch.setattr(live, "_made_by_cell", {})
     outputs = [run("other", 0, copies=1), run("cell", 0, copies=2)]  # as a notebook's Out does
