@@ -30,20 +30,22 @@ def export(
     To record the widgets, this RUNS THE CODE of each notebook. Export only notebooks that you
     trust, or use --stills.
     """
-    from ..course.contents import FIRST_LESSON
     from ..course.export import write_site
-    from ..course.pages import earlier_entries, site_files
+    from ..course.pages import earlier_entries, site_files, unread_formulas
     from ..course.sources import chosen_sources
     from ..errors import RegselError
 
     if folder.suffix == ".ipynb":
         raise RegselError(f"Name the site's folder first: regsel-teach export site {folder}")
-    if not notebooks and Path(FIRST_LESSON).exists():
-        click.echo(f"This is the installed course. For the lessons here: export {folder} .")
+    if not notebooks:
+        click.echo("Exporting the installed course. For lessons that you edited, add their folder.")
     sources = chosen_sources(notebooks, click.echo)
     if not stills:
         from ..course.recording.run import with_recordings
 
         sources = with_recordings(sources, most_states, click.echo, again)
-    write_site(site_files(sources, earlier_entries(folder)), folder)
+    files = site_files(sources, earlier_entries(folder))
+    write_site(files, folder)
+    for remark in unread_formulas(files):
+        click.echo(remark)
     click.echo(f"Open {(folder / 'index.html').resolve()} in a browser.")

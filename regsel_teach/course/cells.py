@@ -18,6 +18,8 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from ..derivations.derivation import split_steps
+from ..errors import RegselError
+from ..stills import WIDGET_VIEW
 from .markup import code_html, markdown_html, safe_html
 from .recording.packing import RECORDING, widget_script
 from .sources import Source, own_files
@@ -30,6 +32,8 @@ PICTURE_KINDS = {
     "image/gif": ".gif",
     "image/svg+xml": ".svg",
 }
+STILL = '<p class="still">This is a still. Its controls work in Jupyter.</p>'
+NO_STILL = '<p class="still">A widget appears here in Jupyter.</p>'
 TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 #: A cell that only waits for the reader's own code.
 EMPTY_CELLS = ("", "# Your work here")
@@ -110,26 +114,38 @@ class CellWriter:
             for kind, content in attachments.get(name, {}).items():
                 picture["src"] = self._keep(base64.b64decode(content), PICTURE_KINDS.get(kind, ""))
         elif not target.scheme and not target.netloc:
-            path, kind = self.source.path.parent / name, mimetypes.guess_type(name)[0]
+            path, kind = self.source.path.parent / name, mimetypes.guess_type(name)[0] or ""
             if kind in PICTURE_KINDS and path.is_file():
                 picture["src"] = self._keep(path.read_bytes(), PICTURE_KINDS[kind])
 
     def _output(self, output: NotebookNode, cell: NotebookNode) -> tuple[str, str]:
         """An output for the page and for a slide, where the keys step through a derivation."""
         data = output.get("data", {})
-        derivation = _derivation(data.get("text/markdown", ""), cell.metadata.get("key_steps"))
+        derivation = _derivation(data.get("text/markdown", ""), self._key_steps(cell))
         if RECORDING in data:
             on_page = self._widget(data[RECORDING])
         else:
             on_page = derivation or self._still(output, cell)
         return on_page, derivation or on_page
 
+    def _key_steps(self, cell: NotebookNode) -> list[int]:
+        steps = cell.metadata.get("key_steps", [])
+        if not isinstance(steps, list) or not all(isinstance(step, int) for step in steps):
+            raise RegselError(
+                f"In {self.source.path}, a cell has the metadata key_steps: {steps!r}. "
+                "Give a list of the steps' numbers, such as [1, 3, 6]."
+            )
+        return steps
+
     def _still(self, output: NotebookNode, cell: NotebookNode) -> str:
         data = output.get("data", {})
         if kind := next((kind for kind in PICTURE_KINDS if kind in data), None):
             about = output.metadata.get(kind, {})
             alt = cell.metadata.get("alt") or about.get("alt", "")
-            return self._picture(kind, data[kind], about.get("width"), alt)
+            picture = self._picture(kind, data[kind], about.get("width"), alt)
+            return picture + STILL * (WIDGET_VIEW in data or "widgets." in cell.source)
+        if WIDGET_VIEW in data and not {"text/html", "text/markdown"} & set(data):
+            return NO_STILL
         return f'<div class="output">{_text(output)}</div>'
 
     def _picture(self, kind: str, content: str, width: int | None, alt: str) -> str:
@@ -158,7 +174,7 @@ class CellWriter:
         return "../" * len(self.source.address.parent.parts) + quote(str(address))
 
 
-def _derivation(markdown: str, key_steps: Sequence[int] | None) -> str:
+def _derivation(markdown: str, key_steps: Sequence[int]) -> str:
     """A derivation with each step in a box of its own. Other Markdown gives nothing."""
     if not (parts := split_steps(markdown)):
         return ""

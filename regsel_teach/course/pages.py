@@ -1,8 +1,9 @@
 """Turn notebooks into web pages and slides that need no network."""
 
+import html
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
@@ -23,6 +24,7 @@ CONTENTS = PurePosixPath("assets/contents.json")
 COURSE_TITLE = "Regression model selection"
 #: The call that makes the widget of the first page.
 FEATURED = "widgets.alpha_mu("
+UNREAD = re.compile(r"""<code class="maths-error" title=["'](.*?)["']>(.*?)</code>""", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,14 @@ def site_files(
         series = [other for other in entries if other.is_lesson == entry.is_lesson]
         texts.update(_texts_of_page(source, cells, slides, entry, series, site))
     return files | {PurePosixPath(address): text.encode() for address, text in texts.items()}
+
+
+def unread_formulas(files: Mapping[PurePosixPath, bytes]) -> Iterator[str]:
+    """A sentence for each formula that a page shows as typed."""
+    for address, content in files.items():
+        if address.suffix == ".html" and not address.name.endswith(".slides.html"):
+            for why, latex in UNREAD.findall(content.decode()):
+                yield html.unescape(f"In {address}, the formula {latex} is shown as typed. {why}")
 
 
 def _teaching_order(entry: Entry) -> str:

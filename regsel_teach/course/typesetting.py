@@ -42,7 +42,7 @@ def typeset(latex: str, display: bool = False) -> str:
         mathml = _converter.convert_with_local_state(source, displaystyle=display)
         formula = ElementTree.fromstring(re.sub(r"&\w{5,};", lambda m: html.unescape(m[0]), mathml))
     except (LatexError, ElementTree.ParseError) as error:
-        why = html.escape(str(error))
+        why = html.escape(re.sub(r"^\d+: ", "", str(error)))
         return f'<code class="maths-error" title="{why}">{html.escape(latex)}</code>'
     _fix_small_brackets(formula)
     _fix_marks(formula)

@@ -57,7 +57,12 @@ def run():
 
     lessons = lessons_in(LESSONS)
     theirs = python("-m", "nbconvert", "--to=html", "--output-dir=.", *lessons)
-    compare("export, with slides", command("export", "site"), "nbconvert, pages alone", theirs)
+    compare(
+        "export, with slides",
+        command("export", "site", "--stills"),
+        "nbconvert, pages alone",
+        theirs,
+    )
     print(f"lab, until the server answers: {lab_start_up():.2f} s")
 
     bare = waited(execute, new_notebook(cells=[new_code_cell("pass")]))

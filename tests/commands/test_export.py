@@ -85,6 +85,13 @@ def test_printed_text_stays_text(tmp_path):
     assert 'href="a%20%231.slides.html"' in page
 
 
+def test_an_authors_slips_are_named(tmp_path):
+    lesson = save(tmp_path / "a.ipynb", prose(r"$\nosuch < 1$"))
+    assert r"formula \nosuch < 1 is shown as typed" in export(tmp_path, lesson, "--stills")
+    save(lesson, code("derive()", {"text/plain": ""}, key_steps="1, 3"))
+    assert "such as [1, 3, 6]" in export(tmp_path, lesson, "--stills", status=1)
+
+
 def test_recording_runs_a_notebook_again_only_when_its_code_or_its_data_changes(tmp_path):
     site, lesson = tmp_path / "site", tmp_path / "mine.ipynb"
 

@@ -18,6 +18,7 @@ from nbformat.v4 import new_code_cell
 from PIL import Image
 
 from ...progress import progress
+from ...stills import WIDGET_VIEW
 from ..refresh import execute
 from ..sources import Source
 from .cache import recall, remember
@@ -30,6 +31,7 @@ __import__("os").environ.setdefault("OMP_NUM_THREADS", "1")
 from {package}.in_kernel import Recorder as _Recorder
 _recorder = _Recorder({most_states}, {tally!r})"""
 LAST_CELL = "_recorder.finish()"
+NOT_LIVE = "needs a kernel. Only a regsel_teach.widgets.live.Live can be recorded."
 
 
 def with_recordings(
@@ -40,7 +42,7 @@ def with_recordings(
     A lesson that has not changed is not run, unless `again` is set. One that fails keeps its saved
     outputs. `say` hears of that, and of any widget that is thinned or left still.
     """
-    lessons = [source for source in sources if source.is_lesson and _code_cells(source.notebook)]
+    lessons = [source for source in sources if source.is_lesson and _has_python(source.notebook)]
     outputs = {source.address: None if again else recall(source, most_states) for source in lessons}
     if stale := [source for source in lessons if outputs[source.address] is None]:
         say(
@@ -54,9 +56,14 @@ def with_recordings(
                 outputs[source.address] = result
     recorded = [_with_outputs(source, outputs.get(source.address)) for source in sources]
     for source in recorded:
-        for remark in _remarks(source):
+        for remark in _remarks(source) if outputs.get(source.address) else ():
             say(remark)
     return recorded
+
+
+def _has_python(notebook: NotebookNode) -> bool:
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    return language == "python" and bool(_code_cells(notebook))
 
 
 def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
@@ -138,5 +145,6 @@ def _with_outputs(source: Source, outputs: list[Any] | None) -> Source:
 def _remarks(source: Source) -> Iterator[str]:
     for number, cell in enumerate(source.notebook.cells, 1):
         for output in cell.get("outputs", ()):
-            for remark in output.get("data", {}).get(REMARK, ()):
+            data = output.get("data", {})
+            for remark in data.get(REMARK, [NOT_LIVE] if WIDGET_VIEW in data else []):
                 yield f"The widget in cell {number} of {source.path.name} {remark}"

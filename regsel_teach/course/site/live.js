@@ -39,10 +39,6 @@ const live = (() => {
           this.move(this.stopsOf(moves[button.dataset.move][this.state()]));
         };
       }
-      // Whoever reaches for a widget is about to need all of it.
-      for (const sign of ["pointerenter", "focusin"]) {
-        figure.addEventListener(sign, () => this.wake().then(() => this.frames?.loadAll()));
-      }
       this.showControls();
     }
 
@@ -125,13 +121,18 @@ const live = (() => {
     return widgets.get(figure);
   }
 
-  const wake = (figure) => widgetOf(figure).wake();
+  async function wake(figure) {
+    const widget = widgetOf(figure);
+    await widget.wake();
+    await widget.frames?.loadAll();
+  }
+
   const rest = (figure) => widgetOf(figure).frames?.release();
 
   // A widget loads as it nears the screen, and gives its memory back when it is far away.
   const watcher = new IntersectionObserver(
     (changes) => changes.forEach(({ target, isIntersecting }) => (isIntersecting ? wake : rest)(target)),
-    { rootMargin: "100% 0px" },
+    { rootMargin: "50% 0px" },
   );
   for (const figure of document.querySelectorAll(".live")) {
     widgetOf(figure);

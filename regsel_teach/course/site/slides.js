@@ -28,7 +28,8 @@ const deck = (() => {
       while (!fits() && type > least) content.style.setProperty("--type", (type -= 0.04).toFixed(2));
     };
     // A slide of a few words or a formula has larger type, and does not huddle at the top.
-    const isPlain = !content.querySelector("img, .derivation, .live, h1");
+    const isPlain = !content.querySelector("img, .derivation, .live, .highlight, h1");
+    content.classList.toggle("plain", isPlain);
     content.style.setProperty("--type", isPlain ? LARGEST_TYPE : 1);
     content.style.setProperty("--air", "0px");
     content.style.setProperty("--picture", `${PICTURE.most}px`);
