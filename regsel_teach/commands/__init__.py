@@ -11,6 +11,7 @@ import click
 
 from ..errors import RegselError
 from .assign import assign
+from .copy import copy
 from .export import export
 from .grade import grade
 from .lab import lab
@@ -25,6 +26,8 @@ class Commands(click.Group):
         # A console that lacks Greek letters shows their escapes rather than stopping the command.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        # On Windows click expands * into file names, but for `select` it marks a missing value.
+        kwargs.setdefault("windows_expand_args", "select" not in sys.argv[1:2])
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -42,7 +45,7 @@ class Commands(click.Group):
 @click.group(
     "regsel-teach",
     cls=Commands,
-    commands=[lab, select, export, assign, grade, refresh],
+    commands=[lab, copy, select, export, assign, grade, refresh],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="regsel-teach")
