@@ -1,5 +1,10 @@
+from .growing import growing_sample as growing_sample
+from .lines import model_lines as model_lines
+from .lines import scatter as scatter
 from .penalties import alpha_path as alpha_path
 from .penalties import inclusion_by_alpha as inclusion_by_alpha
+from .predictive import forecasts as forecasts
+from .predictive import predictive_information as predictive_information
 from .scores import cp as cp
 from .scores import criterion_by_size as criterion_by_size
 from .simulations import bootstrap_frequencies as bootstrap_frequencies
