@@ -26,7 +26,7 @@ def kullback_leibler(w: Working, truth: Model) -> None:
     w.setting.append(f"Taken as the truth: the fit of {response} ~ {format_terms(truth.terms)}.")
     n = w.n
     true_variance = w.given(r"\sigma^2", truth.rss / truth.n_cases, "the true variance")
-    variance = w.given(r"\tilde\sigma^2", w.model.rss / truth.n_cases, "the model's variance, RSS/n")
+    variance = w.given(r"\tilde\sigma^2", w.model.rss / truth.n_cases, "the model's variance")
     distance = w.step(
         "At case $i$, the mean of $g$ differs from the true mean by $d_i$. Add the squares.",
         "S",

@@ -149,8 +149,8 @@ def mu_alpha(w: Working, prior: Weighting, from_mu: bool) -> None:
     _match_charges(w, prior, from_mu, shared.named("G_k"))
     w.remark = (
         r"Through $\hat\sigma^2_k$, $\mu_\alpha$ depends on the responses and on their units. So "
-        "it is not a belief that was held before the data were seen. The link is the same whichever "
-        "model is used to derive it."
+        "it is not a belief held before the data were seen. The link is the same whichever model "
+        "is used to derive it."
     )
 
 

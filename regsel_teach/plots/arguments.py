@@ -1,20 +1,24 @@
-"""Some plots take all the models and others a posterior. Say so when one gets the other."""
+"""Say so when a plot or widget is given the wrong kind of result."""
 
 from ..errors import RegselError
+from ..scores.model import Model
 from ..search.subsets import Subsets
 from ..weights.posterior import Posterior
 
 
+def require(value: object, kind: type, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise RegselError(f"This needs {wanted}, not a {type(value).__name__}.")
+
+
+def require_model(model: object) -> None:
+    require(model, Model, 'one model, such as models.best("aic")')
+
+
 def require_models(models: object) -> None:
-    if not isinstance(models, Subsets):
-        raise RegselError(
-            f"This needs the result of rt.all_subsets, not a {type(models).__name__}."
-        )
+    require(models, Subsets, "the result of rt.all_subsets")
 
 
 def require_posterior(posterior: object) -> None:
-    if not isinstance(posterior, Posterior):
-        raise RegselError(
-            "This needs probabilities over models, such as models.posterior(alpha=2) or the "
-            f"result of rt.sample_models, not a {type(posterior).__name__}."
-        )
+    examples = "models.posterior(alpha=2) or the result of rt.sample_models"
+    require(posterior, Posterior, f"probabilities over models, such as {examples}")

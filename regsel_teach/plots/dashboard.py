@@ -40,20 +40,20 @@ class Dashboard:
     ) -> None:
         self._models, self._rows, self._edges = models, rows, edges
         left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[1, 1.85])[0]
-        self._link, self._cp = left.subplots(2, gridspec_kw={"hspace": 0.08})
-        grid_inches = figure.get_figheight() - 2.05
+        self._link, self._cp = left.subplots(2, gridspec_kw={"hspace": 0.02})
+        grid_inches = figure.get_figheight() - 1.5
         (self._top, key), (self._grid, self._inclusion) = right.subplots(
-            2, 2, width_ratios=[1.45, 1], height_ratios=[1.15, grid_inches]
+            2, 2, width_ratios=[1.45, 1], height_ratios=[0.8, grid_inches]
         )
         self._frame_link(np.array(alphas))
-        self._cp.set(xlim=edges[[0, -1]], title="Distribution of Cp", ylabel="Probability")
+        self._cp.set(xlim=edges[[0, -1]], ylabel="Probability")
         self._cp.set_xlabel("Cp (last bar: all higher)")
 
         n_models = min(N_MODELS, len(models))
         frame_grid(self._grid, rows, n_models)
-        self._grid.set(xticks=[], xlabel="A column is a model,\nmost probable first")
-        self._top.set(xlim=self._grid.get_xlim(), xticks=[], title="Top models")
-        self._top.set_ylabel("Probability")
+        self._grid.set(xticks=[], xlabel="A column is a model")
+        self._top.set(xlim=self._grid.get_xlim(), xticks=[], title="Most probable models")
+        self._top.set_ylabel("Prob.")
         for ax in (self._cp, self._top):
             ax.set_ylim(0, 1.15)
             ax.set_yticks([0, 1], ["0", "          "])  # `_rescale` writes in this space.
@@ -69,7 +69,7 @@ class Dashboard:
         ax.plot(alphas, self._height(alphas), color=GREY)
         dots(ax, named, self._height(named), GREY, size=5, mfc="white")
         alpha_axis(ax, alphas[0], alphas[-1])
-        ax.set(title="The link", ylabel="logit μ" if self._in_log_odds else "Prior μ")
+        ax.set(ylabel="logit μ" if self._in_log_odds else "Prior μ")
         ax.set_ylim(ax.get_ylim() if self._in_log_odds else (-0.05, 1.05))
 
     def _log_odds(self, alpha: Numbers) -> Numbers:
@@ -112,6 +112,6 @@ def _draw_key(ax: Axes) -> None:
     ax.set_axis_off()
     choice = Line2D([], [], color=INK, marker="v", markersize=6, linestyle="")
     handles = [Patch(color=BLUE), Patch(color=ORANGE), choice]
-    ax.legend(
-        handles, ["Posterior", "Boltzmann", r"Least FPE$_\alpha$"], loc="center", handlelength=1.2
-    )
+    labels = ["Posterior", "Boltzmann", r"Least FPE$_\alpha$"]
+    key = ax.legend(handles, labels, loc="center", handlelength=1.2, labelspacing=0.25)
+    key.set_in_layout(False)

@@ -7,10 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from ..arrays import Floats, Numbers
+from ..arrays import Floats, Ints, Numbers
 from ..design.design import Design
 from ..scores.penalties import named_penalties
 from .style import GREY
+
+#: More segments or marks than this, one for each case, would only pile up.
+MOST_CASES = 300
 
 
 def bars(
@@ -26,6 +29,23 @@ def bars(
 def dots(ax: Axes, x: Numbers, y: Numbers, color: str, size: float = 7, **style: Any) -> None:
     """Points of one colour."""
     ax.plot(x, y, **{"marker": "o", "linestyle": "", "color": color, "markersize": size, **style})
+
+
+def shown_cases(n_cases: int) -> Ints:
+    """All the cases or, of very many, some that are evenly spaced in the table."""
+    return np.linspace(0, n_cases - 1, min(n_cases, MOST_CASES)).round().astype(int)
+
+
+def draw_residuals(ax: Axes, x: Floats, y: Floats, fitted: Floats, color: str) -> None:
+    """A thin upright segment from each case to its fitted value."""
+    shown = shown_cases(len(x))
+    ax.vlines(x[shown], y[shown], fitted[shown], color=color, linewidth=1, alpha=0.7, zorder=1)
+
+
+def legend_above(ax: Axes) -> None:
+    """The legend, as one row that covers no data."""
+    spacing = {"borderaxespad": 0, "borderpad": 0.2, "columnspacing": 1, "handletextpad": 0.5}
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, **spacing)
 
 
 def spread(places: Sequence[float] | Floats, gap: float) -> Floats:

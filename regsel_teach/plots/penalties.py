@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..arrays import Floats
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize
 from .arguments import require_models
@@ -13,6 +14,11 @@ from .term_rows import TermRows
 #: Past every named penalty: log n is 18 for the most cases that a design can have.
 HIGHEST_ALPHA = 40.0
 MOST_NAMED_LINES = 14
+
+
+def alphas_between(low: float, high: float) -> Floats:
+    """Enough values for a smooth curve, evenly spaced along an `alpha_axis`."""
+    return 2 * np.sinh(np.linspace(np.arcsinh(low / 2), np.arcsinh(high / 2), 121))
 
 
 def path_rows(models: Subsets, of: str = "fpe_alpha") -> TermRows:
@@ -29,7 +35,18 @@ def alpha_path(
 ) -> Axes:
     """For each term, the ranges of α over which the winning model has it.
 
-    `of` is as in ``models.alpha_path``. The axis runs `up_to` this α, or past the last change.
+    α is the penalty in equation (3) of Liang (2002).
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+    of
+        "fpe_alpha" follows the model with the least score, and "posterior" the most probable one.
+    up_to
+        The α at which the axis ends. By default, past the last change of winner.
 
     Examples
     --------
@@ -57,9 +74,16 @@ def alpha_path(
 
 @styled()
 def inclusion_by_alpha(models: Subsets, ax: Axes | None = None) -> Axes:
-    """Each term's posterior inclusion probability against α.
+    """Each term's inclusion probability against α, under equation (10) of Liang (2002).
 
     Of many terms, the most probable at α = 2 are named and the rest are grey.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
 
     Examples
     --------
@@ -70,7 +94,7 @@ def inclusion_by_alpha(models: Subsets, ax: Axes | None = None) -> Axes:
     """
     require_models(models)
     by_size = BySize(models.scored)
-    alphas = 2 * np.sinh(np.linspace(0, np.arcsinh(HIGHEST_ALPHA / 2), 121))
+    alphas = alphas_between(0, HIGHEST_ALPHA)
     curves = np.array([by_size.at(alpha).inclusion[0] for alpha in alphas])
     rows = TermRows.of(models.terms, by_size.at(2).inclusion[0], MOST_NAMED_LINES)
 

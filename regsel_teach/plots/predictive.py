@@ -13,9 +13,9 @@ from ..derivations.working import Working
 from ..errors import RegselError, whole_number
 from ..scores.model import Model
 from ..simulate.truth import Truth
+from .arguments import require_model
 from .lines import padded
 from .marks import dots
-from .require import require_model
 from .scores import size_axis
 from .style import BLUE, GREY, INK, ORANGE, PALE, RED, SKY, axes, short_label, styled
 

@@ -10,7 +10,7 @@ from ..scores.criteria import Criterion, as_criterion
 from ..scores.scored import ScoredModels
 from ..search.subsets import Subsets
 from .arguments import require_models
-from .marks import dots
+from .marks import dots, legend_above
 from .style import BLUE, GREY, INK, RED, axes, styled
 
 #: More models of one size would only pile up. Evenly spaced ranks stand for them.
@@ -24,8 +24,8 @@ def draw_scores(
 ) -> tuple[Floats, Floats]:
     """A cloud of the models, a line through the best of each size, and a ring round the winner.
 
-    Sizes are moved right by `shift`, and models whose loss is over `ceiling` are left out of the
-    cloud. Returns the line's sizes and scores.
+    Sizes are moved right by `shift`, and models whose loss is over `ceiling` are left out.
+    Returns the sizes, and the best score of each.
     """
     losses, sign = rule.loss(scored.scores(rule)), -1 if rule.higher_is_better else 1
     cloud, line = [], []
@@ -43,8 +43,10 @@ def draw_scores(
     best = np.argmin(sign * scores)
     x, y = np.hstack(cloud)
     dots(ax, x, y, GREY, size=3.5, alpha=0.45, mew=0, label="Other models")
-    ax.plot(sizes, scores, "o-", color=BLUE, markersize=5, label="Best of each size")
-    dots(ax, sizes[best], scores[best], RED, size=13, mfc="none", mew=2, label="Best of all")
+    inside = sign * scores <= ceiling
+    ax.plot(sizes[inside], scores[inside], "o-", color=BLUE, ms=5, label="Best of each size")
+    ring = {"mfc": "none", "mew": 2, "clip_on": False, "in_layout": False}
+    dots(ax, sizes[best], scores[best], RED, size=13, label="Best of all", **ring)
     size_axis(ax)
     return sizes, scores
 
@@ -74,15 +76,20 @@ def magnify_near(ax: Axes, best: float) -> None:
     ax.set_xlim(ax.dataLim.x0 - margin, ax.dataLim.x1 + margin)
 
 
-def _legend_above(ax: Axes) -> None:
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, columnspacing=1)
-
-
 @styled()
 def criterion_by_size(
     models: Subsets, criterion: str | Criterion = "aic", ax: Axes | None = None
 ) -> Axes:
     """A criterion against size, for every model for which it is defined.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    criterion
+        A name such as "bic", or a `Criterion` such as ``rt.fpe_alpha(3)``.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
 
     Examples
     --------
@@ -95,7 +102,7 @@ def criterion_by_size(
     rule, ax = as_criterion(criterion), axes(ax)
     draw_scores(ax, models.scored, rule)
     ax.set(xlabel=SIZE_LABEL, ylabel=repr(rule))
-    _legend_above(ax)
+    legend_above(ax)
     return ax
 
 
@@ -103,7 +110,15 @@ def criterion_by_size(
 def cp(models: Subsets, ax: Axes | None = None) -> Axes:
     """Mallows's plot. A model without bias lies near the line Cp = p′.
 
-    Models far above the line are off the top, where they would flatten the rest.
+    Models far above the line are left out, since they would flatten the rest. Cp is from
+    Mallows (1973), as cited by Liang (2002).
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
 
     Examples
     --------
@@ -120,5 +135,5 @@ def cp(models: Subsets, ax: Axes | None = None) -> Axes:
     ax.plot([0.5, most + 0.5], [0.5, most + 0.5], "--", color=INK, linewidth=1, label="Cp = p′")
     ax.set(xlabel="Coefficients p′", ylabel="Cp", xlim=(0.5, most + 0.5))
     ax.set_ylim(min(0, least_cp - ceiling / 20), ceiling)
-    _legend_above(ax)
+    legend_above(ax)
     return ax

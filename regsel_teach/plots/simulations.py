@@ -9,7 +9,7 @@ from ..errors import RegselError, unknown_name, whole_number
 from ..scores.criteria import CRITERIA
 from ..simulate.experiment import Experiment
 from ..simulate.stability import Bootstrap
-from .require import require
+from .arguments import require
 from .style import BLUE, COLOURS, INK, RED, axes, short_label, styled
 
 SETTINGS = {"n_cases": "Cases, n", "noise": "Noise, σ", "correlation": "Correlation, ρ"}

@@ -1,13 +1,15 @@
 """One look for every plot: colours that the colour-blind can tell apart, and projector type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 
+from ..errors import RegselError
 from ..escaping import as_plot_label
 
 # Okabe and Ito's palette.
@@ -48,7 +50,21 @@ STYLE: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Give your own Matplotlib figures the look of the course's, from now on."""
+    """Give your own Matplotlib figures the look of the course's, from now on.
+
+    It sets Matplotlib's ``rcParams``: type large enough for a projector, and Okabe and Ito's
+    colours, which readers with colour blindness can tell apart. The package's own plots have this
+    look without it. ``matplotlib.rcdefaults()`` undoes it.
+
+    Examples
+    --------
+    >>> import matplotlib
+    >>> import regsel_teach as rt
+    >>> with matplotlib.rc_context():
+    ...     rt.plots.use_style()
+    ...     matplotlib.rcParams["axes.spines.top"]
+    False
+    """
     matplotlib.rcParams.update(STYLE)
 
 
@@ -69,11 +85,30 @@ def styled() -> Iterator[None]:
 
 def axes(ax: Axes | None, height: float = 4.0) -> Axes:
     """The caller's axes, or those of a new figure that is `height` inches tall."""
-    if ax is not None:
+    if isinstance(ax, Axes):
         return ax
+    if ax is not None:
+        raise RegselError(f"ax must be Matplotlib axes or None, not a {type(ax).__name__}.")
     from matplotlib import pyplot  # Widgets bring their own axes, and never load pyplot.
 
     return pyplot.subplots(figsize=(STYLE["figure.figsize"][0], height))[1]
+
+
+def panels(given: Sequence[Axes] | None, count: int, in_a_row: int, height: float) -> list[Axes]:
+    """The caller's axes, or `count` new ones that share a y axis, in rows `height` inches tall."""
+    if given is not None:
+        chosen = list(np.ravel(np.array(given, object)))
+        if len(chosen) != count or not all(isinstance(ax, Axes) for ax in chosen):
+            raise RegselError(f"This plot has {count} panels. Give {count} axes, or none.")
+        return chosen
+    from matplotlib import pyplot
+
+    n_rows, n_columns = -(-count // in_a_row), min(count, in_a_row)
+    size = (9.6, n_rows * height)
+    grid = pyplot.subplots(n_rows, n_columns, figsize=size, sharey=True, squeeze=False)[1]
+    for spare in grid.flat[count:]:
+        spare.remove()
+    return list(grid.flat[:count])
 
 
 def short_label(name: str, most: int = 24) -> str:

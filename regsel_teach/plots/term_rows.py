@@ -92,6 +92,15 @@ def draw_inclusion(
 def top_models(posterior: Posterior, ax: Axes | None = None, *, top: int = 10) -> Axes:
     """The most probable models as columns of dots, each above its probability.
 
+    Parameters
+    ----------
+    posterior
+        Probabilities over models, from ``models.posterior(...)``, `sample_models` or the like.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+    top
+        How many models to draw.
+
     Examples
     --------
     >>> import regsel_teach as rt
@@ -115,6 +124,13 @@ def top_models(posterior: Posterior, ax: Axes | None = None, *, top: int = 10) -
 @styled()
 def inclusion(posterior: Posterior, ax: Axes | None = None) -> Axes:
     """Each term's inclusion probability. Those past the dotted line form the median model.
+
+    Parameters
+    ----------
+    posterior
+        Probabilities over models, from ``models.posterior(...)``, `sample_models` or the like.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
 
     Examples
     --------

@@ -50,6 +50,19 @@ def cp_distribution(
     To compare two distributions, draw the second on the same `ax` with the same `edges`, as an
     `outline`. The end bins also hold whatever lies beyond them.
 
+    Parameters
+    ----------
+    posterior
+        Probabilities over models, from ``models.posterior(...)``, `sample_models` or the like.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+    edges
+        The edges of the bins. By default, round ones that hold nearly all the probability.
+    outline
+        Whether to draw a line in place of filled bars.
+    label, color
+        The entry in the legend, and any Matplotlib colour.
+
     Examples
     --------
     >>> import regsel_teach as rt
@@ -89,6 +102,15 @@ def exact_vs_approximate(models: Subsets, alpha: float = 2, ax: Axes | None = No
     """Each model's log posterior probability, by equation (10) and by Theorem 2.1.
 
     Of very many models, the most probable and a random sample of the rest are drawn.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    alpha
+        The penalty. The prior is the one that Liang (2002) links to it.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
 
     Examples
     --------

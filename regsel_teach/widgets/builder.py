@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 
 from ..display import Report, format_number, format_terms
 from ..errors import RegselError
@@ -28,8 +27,15 @@ ALT = (
 def model_builder(models: Subsets, criteria: Criteria | None = None) -> Live:
     """Tick predictors, and watch every criterion move.
 
-    `criteria` get a panel each; by default R², adjusted R², AIC, AICc, BIC and Cp. The readout
-    gives the others too. The controls are named for the terms.
+    The controls are named for the terms. The readout gives every score, and the best of those
+    that have a panel.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    criteria
+        Those that get a panel. By default R², adjusted R², AIC, AICc, BIC and Cp.
 
     Examples
     --------
@@ -45,7 +51,7 @@ def model_builder(models: Subsets, criteria: Criteria | None = None) -> Live:
         raise RegselError("Name at least one criterion, such as criteria=['aic', 'bic'].")
     n_rows = -(-len(rules) // 3)
     n_columns = -(-len(rules) // n_rows)
-    figure, grid = new_figure(n_rows, n_columns, max(3.0, 1.6 * n_rows + 0.2), squeeze=False)
+    figure, grid = new_figure(n_rows, n_columns, max(3.0, 1.4 * n_rows + 0.3), squeeze=False)
     panels = list(zip(grid.flat, rules, strict=False))
     for ax in grid.flat[len(rules) :]:
         ax.remove()
@@ -69,20 +75,20 @@ def model_builder(models: Subsets, criteria: Criteria | None = None) -> Live:
         model = models.model([term for term, is_in in ticked.items() if is_in])
         for ax, rule in panels:
             dots(ax, model.size, model.score(rule), ORANGE, size=8, marker="D", mec=INK)
-        table = pd.DataFrame(
-            {rule.label: [model.score(rule), score] for rule, score in best.items()},
-            index=["Your model", "The best"],
-        )
         title = f"{models.design.response} ~ {format_terms(model.terms)}"
-        return Report(title, [table, _other_scores(model, rules)])
+        return Report(title, [_scores(model, best)])
 
     return Live(draw, boxes, figure, alt=ALT)
 
 
-def _other_scores(model: Model, shown: list[Criterion]) -> str:
-    scores = [f"RSS {format_number(model.rss)}"]
+def _scores(model: Model, best: dict[Criterion, float]) -> str:
+    scores = [
+        f"{rule.label} {format_number(model.score(rule))} (best {format_number(score)})"
+        for rule, score in best.items()
+    ]
+    scores.append(f"RSS {format_number(model.rss)}")
     for rule in CRITERIA.values():
-        if rule not in shown:
+        if rule not in best:
             with suppress(RegselError):  # A wide design has no σ̂ₖ, which some criteria need.
                 scores.append(f"{rule.label} {format_number(model.score(rule))}")
     return f"{'; '.join(scores)}."

@@ -9,7 +9,7 @@ from ..derivations.expressions import Symbol
 from ..derivations.leave_one_out import forecast
 from ..derivations.working import Working
 from ..display import format_number
-from ..plots.require import require_model
+from ..plots.arguments import require_model
 from ..plots.style import BLUE, GREY, INK, PALE, RED, short_label, styled
 from ..scores.model import Model
 from .canvas import new_figure

@@ -2,7 +2,7 @@
 
 import ipywidgets
 
-from ..display import Report, format_number, format_terms
+from ..display import format_number, format_terms
 from ..errors import finite_number
 from ..plots.arguments import require_models
 from ..plots.dashboard import N_MODELS, Dashboard, cp_edges
@@ -28,7 +28,14 @@ def alpha_mu(models: Subsets, alpha: float = 2) -> Live:
     """Drag the penalty α or the prior inclusion probability μ; the other follows.
 
     The panels set the posterior, equation (10) of Liang (2002), beside the Boltzmann weights of
-    FPE_α, equation (15). `alpha` is where the sliders start.
+    the score with penalty α, equation (15). The control is `alpha`.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    alpha
+        Where the sliders start. It becomes one of their stops.
 
     Examples
     --------
@@ -58,14 +65,14 @@ def alpha_mu(models: Subsets, alpha: float = 2) -> Live:
     edges = cp_edges(models)
     by_size = BySize(models.scored, N_MODELS, edges)
     rows = TermRows.of(design.terms, by_size.at(start).inclusion[0])
-    figure = empty_figure(rows.height(besides=2.3, least=4.2))
+    figure = empty_figure(rows.height(besides=1.6, least=3.2))
     dashboard = Dashboard(figure, models, rows, edges, grid)
 
-    def draw(alpha: float) -> Report:
+    def draw(alpha: float) -> str:
         comparison = by_size.at(alpha)
         dashboard.draw(alpha, comparison)
         setting = f"At α = {alpha_text(alpha)} and μ = {mu_at(alpha)}"
-        return Report(parts=[f"{setting}, {_closeness(comparison)}", _choices(models, comparison)])
+        return f"{setting}, {_closeness(comparison)} {_choices(models, comparison)}"
 
     above = [row(by_alpha, by_mu), stop_buttons(by_alpha, stops)]
     widget = Live(draw, {"alpha": by_alpha}, figure, alt=ALT, rows=above, links=[same_stop])
@@ -86,5 +93,5 @@ def _choices(models: Subsets, comparison: Comparison) -> str:
     posterior, fpe = (format_terms(models.scored.model(r).terms) for r in comparison.best_rows)
     probability = f"probability {format_number(comparison.probabilities[0, 0])}"
     if posterior == fpe:
-        return f"The posterior and FPE_α choose the same model ({probability}): {posterior}."
-    return f"The best models differ. Posterior ({probability}): {posterior}. FPE_α: {fpe}."
+        return f"The prior and the penalty choose the same model ({probability}): {posterior}."
+    return f"The best models differ. Posterior ({probability}): {posterior}. Least FPE: {fpe}."

@@ -38,6 +38,15 @@ def fits_with_noise(design: Design, n_columns: int, seed: int) -> Fit:
 def noise_columns(formula: str, data: pd.DataFrame) -> Live:
     """Add columns of random numbers to a formula's full model, and watch R² and adjusted R².
 
+    The controls are `columns`, up to 60, and `seed`, which picks the random numbers.
+
+    Parameters
+    ----------
+    formula
+        The model to start from, such as ``"y ~ x1 + x2"``.
+    data
+        A table with the columns that the formula names.
+
     Examples
     --------
     >>> import regsel_teach as rt
@@ -64,7 +73,7 @@ def noise_columns(formula: str, data: pd.DataFrame) -> Live:
     ax.axhline(start[1], color=GREY, linestyle=":", linewidth=1)
     # Adjusted R² strays about this far once `most` degrees of freedom are gone.
     reach = (1 - start[1]) * min(1.0, 4 * most / spare)
-    ax.set(xlim=(-0.02 * most, 1.02 * most), ylim=(start[1] - reach, start[1] + 1.08 * reach))
+    ax.set_xlim(-0.02 * most, 1.02 * most)
     ax.set(xlabel="Columns of noise added", ylabel="Share of variation explained")
     size_axis(ax)
     styles = [{"color": BLUE, "linestyle": "-"}, {"color": ORANGE, "linestyle": "--"}]
@@ -73,6 +82,10 @@ def noise_columns(formula: str, data: pd.DataFrame) -> Live:
     ax.legend(loc="lower left")
 
     def draw(columns: int, seed: int) -> str:
+        # The limits change only for a seed whose curves stray unusually far.
+        strays = curves(seed) - start[1]
+        below, above = max(reach, -strays.min()), max(reach, strays.max())
+        ax.set_ylim(start[1] - 1.08 * below, start[1] + 1.08 * above)
         for curve, style in zip(curves(seed), styles, strict=True):
             ax.plot(curve[: columns + 1], **style)
             dots(ax, columns, curve[columns], style["color"], size=9)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..arrays import Floats
 from ..display import format_terms
 from ..plots.arguments import require_models
 from ..plots.marks import dots
@@ -17,15 +18,22 @@ from .controls import row, slider
 from .live import Live
 
 ALT = (
-    "Left: FPE_α of the best model of each size, with a ring round the lowest. Right: the ranges "
-    "of α over which the winner has each term, with a line at the current α."
+    "Left: the score of the best model of each size, with a ring round the lowest. Right: the "
+    "ranges of α over which the winner has each term, with a line at the current α."
 )
-_TICKS = [0, 1, 3, 10, 30, 100, 300]
+_TICKS = [0, 1, 3, 10, 30, 100, 300, *(10**power for power in range(3, 30))]
 
 
 @styled()
 def penalty(models: Subsets) -> Live:
-    """Slide α, and watch which model has the least FPE_α = RSS + α p′ σ̂²ₖ.
+    """Slide α, and watch which model has the least RSS + α p′ σ̂²ₖ.
+
+    This score is equation (3) of Liang (2002). The control is `alpha`.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
 
     Examples
     --------
@@ -35,22 +43,29 @@ def penalty(models: Subsets) -> Live:
     """
     require_models(models)
     path, fit = models.alpha_path(), models.scored.fit(models.scored.best_of_each_size())
-    height = path_rows(models).height(besides=1.5)
+    height = path_rows(models).height(besides=1.5, least=3.3)
     figure, (left, right) = new_figure(1, 2, height, width_ratios=[1, 1.25])
     alpha_path(models, right, up_to=HIGHEST_ALPHA)
     right.set_ylabel("")
+
+    def gaps(alpha: float) -> Floats:
+        scores = fpe_alpha(alpha)(fit) / fit.sigma2_full
+        return scores - scores.min()
+
+    # Each gap is a convex function of α, so it is largest at one end of the slider.
+    top = 1.3 * max(gaps(0).max(), gaps(HIGHEST_ALPHA).max(), 1)
+    ticks = [tick for tick in _TICKS if tick < top]
     left.set_yscale("asinh", linear_width=2)
-    left.set(xlim=(fit.size[0] - 0.5, fit.size[-1] + 0.5), ylim=(-0.5, 400), xlabel=SIZE_LABEL)
-    left.set_yticks(_TICKS, map(str, _TICKS))
+    left.set(xlim=(fit.size[0] - 0.5, fit.size[-1] + 0.5), ylim=(-0.5, top), xlabel=SIZE_LABEL)
+    left.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
     left.set_yticks([], minor=True)
     left.set(title="Best model of each size", ylabel=r"(FPE$_\alpha$ − least) / $\hat\sigma_k^2$")
     size_axis(left)
 
     def draw(alpha: float) -> str:
-        scores = fpe_alpha(alpha)(fit) / fit.sigma2_full
         winner = path.iloc[int(np.searchsorted(path["alpha_to"], alpha, "right"))]
-        left.plot(fit.size, scores - scores.min(), "o-", color=BLUE, markersize=5)
-        dots(left, winner["size"], 0, RED, size=13, mfc="none", mew=2)
+        left.plot(fit.size, gaps(alpha), "o-", color=BLUE, markersize=5)
+        dots(left, winner["size"], 0, RED, size=13, mfc="none", mew=2, clip_on=False)
         right.axvline(alpha, color=RED, clip_on=False)
         return (
             f"At α = {alpha_text(alpha)} the winner has size {winner['size']}, and it wins for "

@@ -28,6 +28,18 @@ ALT = (
 def units(models: Subsets, mu: float = 0.5, alpha: float = 2) -> Live:
     """Multiply the response by a constant, holding first `mu` and then `alpha` fixed.
 
+    The bars are inclusion probabilities under equation (10) of Liang (2002). The control is
+    `scale`.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    mu
+        The prior probability of a predictor, which the left panel holds fixed.
+    alpha
+        The penalty, which the right panel holds fixed.
+
     Examples
     --------
     >>> import regsel_teach as rt
@@ -45,7 +57,7 @@ def units(models: Subsets, mu: float = 0.5, alpha: float = 2) -> Live:
         return alpha_from_log_odds(log_odds, *link), log_odds_from_alpha(alpha, *link)
 
     rows = TermRows.of(models.terms, by_size.at(alpha).inclusion[0])
-    figure, panels = new_figure(1, 2, rows.height(besides=1.2))
+    figure, panels = new_figure(1, 2, rows.height(besides=1.2, least=3.2))
     before = [rows.take(by_size.at(a).inclusion[0]) for a in (other_settings(1)[0], alpha)]
     for ax, title in zip(panels, (f"Fixed μ = {mu:g}", f"Fixed α = {alpha:g}"), strict=True):
         frame_inclusion(ax, rows, named=ax is panels[0])

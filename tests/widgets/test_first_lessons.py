@@ -19,7 +19,7 @@ def test_the_builder_marks_the_ticked_model():
         score = 45 * np.log(rss / 45) + 3 * charge
         assert_allclose(points(ax, ORANGE, "D"), [[2, score]])
         assert f"{score:.3f}" in repr(widget)
-    assert "-102.412" in repr(widget)  # the lecture's least AIC
+    assert "-102.412" in repr(widget)  # the least AIC in Li (2017)
 
 
 def test_the_builder_keeps_to_the_allowed_models():

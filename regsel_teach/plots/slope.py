@@ -1,0 +1,104 @@
+"""One slope of a model, as a simple regression that can be drawn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..arrays import Floats, Ints, Numbers
+from ..errors import RegselError, unknown_name
+from ..scores.model import Model
+from .arguments import require_model
+from .lines import draw_cases, slope_of
+from .marks import legend_above
+from .style import BLUE, GREY, axes, short_label, styled
+
+
+def columns_of(model: Model) -> Ints:
+    """The places of the model's columns among the design's."""
+    return np.flatnonzero(model.included[model.design.term_of_column])
+
+
+@dataclass(frozen=True, eq=False)
+class Slope:
+    """A column and the response, each without the part that the model's other columns explain.
+
+    The least-squares line through these points has the model's own slope and residuals. This is
+    the Frisch–Waugh–Lovell theorem.
+    """
+
+    name: str
+    x: Floats
+    y: Floats
+    labels: dict[str, str]
+
+    @classmethod
+    def of(cls, model: Model, term: str | None) -> "Slope":
+        """For the named column, or else the model's last."""
+        require_model(model)
+        design, columns = model.design, columns_of(model)
+        names = [design.columns[column] for column in columns]
+        if not names:
+            raise RegselError("The intercept-only model has no slope. Give a model with a term.")
+        name = names[-1] if term is None else term
+        if name not in names:
+            raise unknown_name("column of this model called", name, names)
+        chosen = columns[names.index(name)]
+        pair = np.column_stack([design.x[:, chosen], design.y])
+        others = design.x[:, columns[columns != chosen]]
+        basis = np.linalg.qr(others - others.mean(axis=0)).Q
+        x, y = (pair - basis @ (basis.T @ (pair - pair.mean(axis=0)))).T
+        note = ", adjusted" if len(names) > 1 else ""
+        labels = {"xlabel": short_label(name) + note, "ylabel": short_label(design.response) + note}
+        return cls(name, x, y, labels)
+
+    @property
+    def spread(self) -> float:
+        """The sum of squares of x about its mean."""
+        return float(np.sum((self.x - self.x.mean()) ** 2))
+
+    @property
+    def estimate(self) -> float:
+        return slope_of(self.x, self.y)
+
+    def line(self, slope: float, x: Numbers) -> Numbers:
+        """The height of the line with this slope through the centre of the points."""
+        return self.y.mean() + slope * (x - self.x.mean())
+
+    @property
+    def ends(self) -> Floats:
+        return np.array([self.x.min(), self.x.max()])
+
+
+@styled()
+def added_variable(model: Model, term: str | None = None, ax: Axes | None = None) -> Axes:
+    """What one predictor adds to the others in a model: an added-variable plot.
+
+    The part that the other predictors explain is removed from this predictor and from the
+    response. The line through what remains has the slope that the predictor has in the model.
+
+    Parameters
+    ----------
+    model
+        From ``models.best(...)`` or ``models.model([...])``.
+    term
+        One of the model's columns. By default, its last.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> model = rt.all_subsets("y ~ .", rt.load_dataset("hald")).best("bic")
+    >>> rt.plots.added_variable(model, "x1").get_xlabel()
+    'x1, adjusted'
+    """
+    slope, ax = Slope.of(model, term), axes(ax)
+    draw_cases(ax, slope.x, slope.y)
+    name, estimate = short_label(slope.name), slope.estimate
+    ax.plot(slope.ends, slope.line(0, slope.ends), "--", color=GREY, label=f"Without {name}")
+    with_it = f"With {name}: slope {estimate:.3g}"
+    ax.plot(slope.ends, slope.line(estimate, slope.ends), color=BLUE, label=with_it)
+    ax.set(**slope.labels)
+    legend_above(ax)
+    return ax

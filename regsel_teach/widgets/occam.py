@@ -1,0 +1,122 @@
+"""Prior times likelihood: the marginal density is an area, and a wide prior makes it small."""
+
+import numpy as np
+
+from ..arrays import Numbers
+from ..plots.marks import dots
+from ..plots.slope import Slope
+from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, short_label, styled
+from ..scores.model import Model
+from .canvas import empty_figure
+from .controls import slider
+from .live import Live
+
+#: The prior's standard deviation, as multiples of the one that is worth a single case.
+WIDTHS = 2.0 ** (np.arange(-4, 9) / 2)
+COPIES = (1, 4, 16, 64)
+ALT = (
+    "Left, from the top: a normal prior for a slope, the likelihood, and their product, whose area "
+    "is shaded. Right: that area falls as the prior widens, and falls as the cases grow in number."
+)
+
+
+def normal_density(x: Numbers, deviation: Numbers) -> Numbers:
+    """With mean zero."""
+    return np.exp(-((x / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi))
+
+
+def log_occam_factor(estimate: float, error: float, width: Numbers) -> Numbers:
+    """The log of the area under a normal prior times a normal likelihood whose peak is 1."""
+    variance = width**2 + error**2
+    return np.log(error**2 / variance) / 2 - estimate**2 / (2 * variance)
+
+
+@styled()
+def prior_times_likelihood(model: Model, term: str | None = None) -> Live:
+    """Widen the prior of one slope, or add cases, and watch the marginal density fall.
+
+    The prior is normal with mean zero, and the error variance is held at the model's estimate.
+    The area under prior times likelihood, with the likelihood's peak as 1, is the Occam factor.
+    The controls are `width`, the prior's standard deviation, and `cases`, which imagines a larger
+    sample with the same estimate. The width starts where the prior is worth one case.
+
+    Parameters
+    ----------
+    model
+        From ``models.best(...)`` or ``models.model([...])``.
+    term
+        The column whose slope is shown. By default, the model's last.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> model = rt.all_subsets("y ~ .", rt.load_dataset("hald")).model(["x1", "x2", "x4"])
+    >>> rt.widgets.prior_times_likelihood(model)  # doctest: +ELLIPSIS
+    The area, or Occam factor, is 0.25: a penalty of 2.77 ...
+    """
+    data = Slope.of(model, term)
+    n, estimate = model.n_cases, data.estimate
+    first_error = np.sqrt(model.rss / (n - model.size - 1) / data.spread)
+    one_case = first_error * np.sqrt(n)
+    # For a very strong slope, a prior worth one case would leave the estimate far in its tail.
+    widths = WIDTHS * one_case * 2 ** np.ceil(np.log2(max(1, abs(estimate) / one_case)))
+    errors = {n * copies: first_error / np.sqrt(copies) for copies in COPIES}
+    reach = max(abs(estimate) + 4 * first_error, 1.6 * widths[4])
+    near_peak = [estimate + error * np.linspace(-4, 4, 41) for error in errors.values()]
+    grid = np.unique(np.concatenate([np.linspace(-reach, reach, 161), *near_peak]))
+
+    figure = empty_figure(3.5)
+    panel = figure.subplot_mosaic("PA;LA;MA", width_ratios=[1.45, 1])
+    highest = normal_density(0, widths[0])
+    tallest_product = normal_density(grid, widths[:, None]) * _bell(grid, estimate, first_error)
+    rows = [
+        ("P", "Prior", highest),
+        ("L", "× Likelihood", 1),
+        ("M", "= Product", tallest_product.max()),
+    ]
+    for key, title, top in rows:
+        ax = panel[key]
+        ax.set(xlim=(-reach, reach), ylim=(-0.02 * top, 1.08 * top), yticks=[])
+        ax.text(0.01, 0.97, title, transform=ax.transAxes, va="top", weight="bold")
+        ax.axvline(0, color=GREY, linestyle=":", linewidth=1)
+        ax.tick_params(labelbottom=key == "M")
+    panel["L"].set_ylabel("Height")
+    panel["M"].set_xlabel(f"Slope of {short_label(data.name)}")
+
+    areas = {m: np.exp(log_occam_factor(estimate, error, widths)) for m, error in errors.items()}
+    summary = panel["A"]
+    for m, area in areas.items():
+        summary.loglog(widths, area, color=GREY, linewidth=1)
+        summary.text(widths[-1] * 1.15, area[-1], f"n = {m:,}", size=9, va="center", color=INK)
+    summary.set(xlim=(widths[0] / 1.3, widths[-1] * 6), ylim=summary.get_ylim())
+    summary.set(xlabel="Width of the prior", ylabel="Area under the product")
+    summary.minorticks_off()
+    for axis in (summary.xaxis, summary.yaxis):
+        axis.set_major_formatter("{x:g}")
+
+    def draw(width: float, cases: int) -> str:
+        prior, curve = normal_density(grid, width), _bell(grid, estimate, errors[cases])
+        panel["P"].plot(grid, prior, color=ORANGE)
+        panel["L"].plot(grid, curve, color=BLUE)
+        panel["M"].fill_between(grid, prior * curve, color=GREEN, linewidth=1)
+        log_area = log_occam_factor(estimate, errors[cases], width)
+        summary.plot(widths, areas[cases], color=GREEN)
+        dots(summary, width, np.exp(log_area), RED, size=9)
+        gain = (estimate / errors[cases]) ** 2
+        return (
+            f"The area, or Occam factor, is {np.exp(log_area):.2g}: a penalty of "
+            f"{-2 * log_area:.2f} on −2 log L, where log n is {np.log(cases):.2f}. The slope "
+            f"lowers −2 log L by {gain:.2f}, so the Bayes factor favours the model "
+            f"{'with' if gain > -2 * log_area else 'without'} it."
+        )
+
+    controls = {
+        "width": slider("Prior width", widths.tolist(), widths[4], "{:.3g}".format),
+        "cases": slider("Cases n", errors, n, str),
+    }
+    return Live(draw, controls, figure, alt=ALT)
+
+
+def _bell(x: Numbers, centre: float, deviation: float) -> Numbers:
+    """The likelihood of a slope, with its peak as 1."""
+    return np.exp(-(((x - centre) / deviation) ** 2) / 2)
