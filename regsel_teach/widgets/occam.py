@@ -83,10 +83,10 @@ def prior_times_likelihood(model: Model, term: str | None = None) -> Live:
     panel["L"].set_ylabel("Height")
     panel["M"].set_xlabel(f"Slope of {short_label(data.name)}")
 
-    areas = {m: np.exp(log_occam_factor(estimate, error, widths)) for m, error in errors.items()}
     summary = panel["A"]
-    for m, area in areas.items():
-        summary.loglog(widths, area, color=GREY, linewidth=1)
+    for m, error in errors.items():
+        area = np.exp(log_occam_factor(estimate, error, widths))
+        summary.loglog(widths, area, color=GREEN, linewidth=1.5)
         summary.text(widths[-1] * 1.15, area[-1], f"n = {m:,}", size=9, va="center", color=INK)
     summary.set(xlim=(widths[0] / 1.3, widths[-1] * 6), ylim=summary.get_ylim())
     summary.set(xlabel="Width of the prior", ylabel="Area under the product")
@@ -100,7 +100,6 @@ def prior_times_likelihood(model: Model, term: str | None = None) -> Live:
         panel["L"].plot(grid, curve, color=BLUE)
         panel["M"].fill_between(grid, prior * curve, color=GREEN, linewidth=1)
         log_area = log_occam_factor(estimate, errors[cases], width)
-        summary.plot(widths, areas[cases], color=GREEN)
         dots(summary, width, np.exp(log_area), RED, size=9)
         gain = (estimate / errors[cases]) ** 2
         return (

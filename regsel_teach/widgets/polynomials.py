@@ -132,7 +132,7 @@ def bias_variance() -> Live:
 
     figure, (left, middle, right) = new_figure(1, 3, width_ratios=[1.25, 1, 1])
     _frame_curves(left, averages[:, None] + noises[-1] * wobbles, "Fits to 20 samples")
-    left.plot([], [], color=BLUE, linewidth=3, label="Average fit")
+    left.plot([], [], color=BLUE, linewidth=2.5, label="Average fit")
     top = np.max(squared_bias + noises[-1] ** 2 * share)
     _frame_degrees(middle, degrees[-1], top, "Error of the fit", "Mean squared error")
     for color, label in [(PURPLE, "Bias²"), (GREEN, "Variance")]:
@@ -150,7 +150,7 @@ def bias_variance() -> Live:
         total = squared_bias + variance
         on_fitted, on_new = noise**2 + squared_bias - variance, noise**2 + total
         left.plot(GRID, (averages[degree] + noise * wobbles[degree]).T, color=SKY, linewidth=0.6)
-        left.plot(GRID, averages[degree], color=BLUE, linewidth=3)
+        left.plot(GRID, averages[degree], color=BLUE, linewidth=2.5, alpha=0.8)
         left.plot(GRID, truth(GRID), "--", color=INK, linewidth=1.5)
         bars(middle, degrees, total, 0.75, color=GREEN)
         bars(middle, degrees, squared_bias, 0.75, color=PURPLE)

@@ -44,7 +44,7 @@ def likelihood(model: Model, term: str | None = None) -> Live:
     >>> import regsel_teach as rt
     >>> model = rt.all_subsets("y ~ .", rt.load_dataset("hald")).model(["x4"])
     >>> rt.widgets.likelihood(model).set(slope=-0.738)
-    RSS is 883.9, and −2 log L is 91.75. This is the maximum of the likelihood.
+    RSS is 883.9, and −2 log L is 91.74. This is the maximum of the likelihood.
     """
     data = Slope.of(model, term)
     n, best_slope, best_sigma = model.n_cases, data.estimate, np.sqrt(model.rss / model.n_cases)
