@@ -53,8 +53,9 @@ def _as_guessed(cells: Iterable[Cell]) -> Iterator[tuple[str, str]]:
             yield "skip" if slide_type == "skip" else "notes", str(block)
             continue
         if block.name in ("h1", "h2", "h3"):
+            is_subheading = block.name == "h3" and title.startswith("<h2") and not n_blocks
             title, words, n_blocks, is_full, is_asking = str(block), 0, 0, False, False
-            yield "slide", title
+            yield "-" if is_subheading else "slide", title
             continue
         is_large = block.name in ("figure", "table") or bool(block.select("img, table, .step"))
         is_prediction = text.startswith("Predict")

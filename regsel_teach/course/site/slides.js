@@ -34,7 +34,12 @@ const deck = (() => {
     content.style.setProperty("--air", "0px");
     content.style.setProperty("--picture", `${PICTURE.most}px`);
     slide.querySelectorAll(".passed").forEach((part) => part.classList.remove("passed"));
-    if (!wholly) {
+    content.style.setProperty("--columns", "auto");
+    if (wholly) {
+      // On paper all the key steps share one page, so a long derivation is set in columns.
+      const pages = content.offsetHeight / ROOM.height;
+      if (pages > 1.5) content.style.setProperty("--columns", pages > 3.5 ? 3 : 2);
+    } else {
       // As on a blackboard, a derivation's earlier steps make room for the latest.
       const shown = [...slide.querySelectorAll(".derivation > *")].filter((part) => part.offsetHeight);
       for (const part of shown.slice(0, -1)) if (excess() > 0) part.classList.add("passed");
