@@ -14,7 +14,9 @@ from .assign import assign
 from .copy import copy
 from .export import export
 from .grade import grade
+from .hand_back import hand_back
 from .lab import lab
+from .mark import mark
 from .refresh import refresh
 from .select import select
 
@@ -45,7 +47,7 @@ class Commands(click.Group):
 @click.group(
     "regsel-teach",
     cls=Commands,
-    commands=[lab, copy, select, export, assign, grade, refresh],
+    commands=[lab, copy, select, export, assign, grade, mark, hand_back, refresh],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="regsel-teach")

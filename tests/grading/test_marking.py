@@ -45,7 +45,7 @@ def test_one_marker_never_replaces_anothers_mark_unawares(desk, marking):
     place = marking.show({})["place"]
     Marking(desk.gradebook).save(place | mark(1, "Theirs"))
     refusal = marking.save(place | mark(3))
-    assert (refusal["conflict"], refusal["comment"]) == ("1 points", "Theirs")
+    assert (refusal["conflict"], refusal["comment"]) == ("1 of 3", "Theirs")
     assert desk.cells("s001", "q9") == ["1"]
     marking.save(place | mark(3) | {"seen": refusal["seen"]})
     assert desk.cells("s001", "q9") == ["3"]

@@ -158,6 +158,21 @@ def test_a_failed_write_leaves_the_file_whole_and_the_mark_safe(graded, monkeypa
     assert graded.cells("s001", "q9") == ["2"]
 
 
+def test_a_spreadsheet_that_saves_in_mid_command_is_not_overwritten(graded):
+    with pytest.raises(store.NotWrittenError), store.opened(graded.gradebook) as book:
+        book.of("homework-1")[0].adjustment = 1
+        graded.type("s001", q9="2")
+    graded.grade()
+    assert [row["total"] for row in graded.rows().values()] == ["1", "3"]
+
+
+@pytest.mark.parametrize(("typed", "message"), [("2,0", "more cells"), ('"2', "not closed")])
+def test_a_slip_in_a_text_editor_shifts_no_mark(graded, typed, message):
+    graded.type("00451", q9="HERE")
+    graded.write("grades.csv", graded.gradebook.read_text("utf-8").replace("HERE", typed))
+    assert message in graded.grade(fails=True)
+
+
 def test_overwrite_starts_afresh_and_keeps_a_backup(graded):
     give(graded, "s001", "q9", 2)
     graded.grade("--overwrite")

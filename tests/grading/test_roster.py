@@ -20,6 +20,7 @@ Teilnehmer/in7001,S One,s001,Abgegeben,,"10,00",-
         ("\ufeff" + CANVAS.replace(",", ";"), "Canvas", 5),
         (CANVAS.replace("Student,", "LastName,FirstName,", 1).replace('"', ""), "Canvas", 5),
         (MOODLE, "Moodle", 3),
+        ("Section,SIS Login ID,ID,Student\nA,s001,101.0,S One\n", "Canvas", 1),
         ("s001\nS002\n\n", "", 2),
         ("Class of 2027\n\nName;Student ID\nS One; S001\nS Two;s002\n;\n", "", 2),
         ("Student,ID,Section\nS One,s001,A\n", "", 1),

@@ -10,7 +10,7 @@ from .earlier_rows import Shown, adopt_row, answers_on_first_page, written_diges
 from .entries import Book, Entry, Outline
 from .gradebook import FIRST, LAST, OVERALL, SUMS, Version, cells_of, comment_column
 from .identity import Owner, owners_of
-from .sheets import Row, Sheet, as_number, as_points, may_be_id, read_sheet, unguarded
+from .sheets import Row, Sheet, as_number, as_points, folded, may_be_id, read_sheet, unguarded
 from .sources import visible
 
 Cells = dict[str, str]
@@ -71,11 +71,11 @@ def _columns_of(outlines: Iterable[Outline]) -> set[str]:
 
 def _column_names(sheet: Sheet, book: Book) -> list[str]:
     """The header, with our own spellings, and a name of its own for each of the other columns."""
-    ours = {name.lower(): name for name in _columns_of(book.outlines.values())}
+    ours = {folded(name): name for name in _columns_of(book.outlines.values())}
     is_first_release = {OVERALL, "version"}.isdisjoint(cell.lower() for cell in sheet.header)
     names: list[str] = []
     for place, cell in enumerate(map(unguarded, sheet.header), 1):
-        name = cell if cell in book.own_columns else ours.get(cell.lower(), cell)
+        name = cell if cell in book.own_columns else ours.get(folded(cell), cell)
         if name in names or (is_first_release and not book.entries and name in NEWER):
             name = f"your {cell}"
         names.append(name if name and name not in names else f"column {place}")

@@ -67,6 +67,8 @@ def hand_back(
     if export:
         people = {owners[entry.number].person: entry.total(outline) for entry in entries}
         totals: dict[Person, float | None] = {p: total for p, total in people.items() if p}
+        if unknown := [entry.student for entry in entries if not owners[entry.number].person]:
+            result.notes.append(f"Not in {export.system}'s file: {listing(unknown, 100)}.")
         absent, ungraded = without_rows(book, outline.name, export)
         if zero_if_absent:
             totals |= dict.fromkeys(absent)

@@ -52,6 +52,8 @@ def _owner(entry: Entry, book: Book, roster: Roster | None) -> Owner:
         )
     elif by_name and not by_id and by_name.ids:
         owner.notes.append(f"The id is not on the roster. By the file's name it is {by_name}.")
+    elif owner.person is None and entry.script.identity in book.supplied:
+        owner.notes.append("The id is not on the roster.")
     elif owner.person is None:
         owner.doubts.append(f"The id is not on the roster. Correct it with {id_option(file)}.")
     return owner

@@ -168,8 +168,9 @@ def _save(book: Book, request: Mapping[str, Any]) -> Reply:
         raise RegselError("This answer is no longer in the gradebook. Reload the page.")
     topic, entry = here[0].topic, here[1]
     points, comment = request["points"], str(request["comment"]).strip()
+    most = as_points(topic.points)
     if points is not None and not 0 <= points <= topic.points:
-        raise RegselError(f"The points must be from 0 to {as_points(topic.points)}.")
+        raise RegselError(f"The points must be from 0 to {most}.")
     if len(comment) > LONGEST_COMMENT:
         raise RegselError(f"A comment has at most {LONGEST_COMMENT:,} characters.")
 
@@ -177,7 +178,7 @@ def _save(book: Book, request: Mapping[str, Any]) -> Reply:
     if not is_changed and request["seen"] != _seen(entry, topic):
         theirs = entry.points(topic)
         return {
-            "conflict": "no points" if theirs is None else f"{as_points(theirs)} points",
+            "conflict": "no mark" if theirs is None else f"{as_points(theirs)} of {most}",
             "comment": entry.comments.get(topic.name, ""),
             "seen": _seen(entry, topic),
         }

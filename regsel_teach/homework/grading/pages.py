@@ -23,6 +23,8 @@ TEMPLATES = Path(__file__).parent / "templates"
 #: In the head of every page, so that a later run knows which files it may replace.
 SIGNATURE = '<meta name="generator" content="regsel-teach">'
 MOST_MISTAKES = 10
+#: A long line that was broken only to fit a code cell, and not for a paragraph or a list.
+WRAPPED_LINE = re.compile(r"^(.{45,})\n *(?![\s*•-]|\d+[.)] )", re.MULTILINE)
 #: A formula that could be nested too deeply, or grow without end, would crash the typesetter.
 #: It is shown as it was typed.
 NESTING, MOST_NESTING = re.compile(r"[{\\^_]"), 200
@@ -31,6 +33,7 @@ DEFINITION = re.compile(r"\\(\w*command|\w?def|let|Declare\w*)\b")
 
 def _with_maths(text: str) -> Markup:
     """Text as it was typed, in which only the formulas are set. It can hold no HTML."""
+    text = WRAPPED_LINE.sub(r"\1 ", text)
     if "$" not in text and "\\" not in text:
         return escape(text)
     from ...course.markup import IN_HTML, safe_html

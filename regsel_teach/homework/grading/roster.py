@@ -9,7 +9,7 @@ from pathlib import Path
 from ...errors import RegselError
 from ..variant import student_key
 from .accounts import CANVAS, MOODLE, Account, account_of
-from .sheets import Row, Sheet, folded, may_be_id, read_sheet, unguarded
+from .sheets import Row, Sheet, folded, read_sheet, unguarded
 from .sources import visible
 
 #: Names of columns that hold what a student may type as their id, the likeliest first.
@@ -71,10 +71,10 @@ class Roster:
         return any(person.ids for person in self.people)
 
     def with_id(self, student: str) -> Person | None:
-        """The one person with that id, though a spreadsheet may have taken it for a number."""
+        """The one person with that id, though a spreadsheet may have dropped its zeros."""
         found = self._by_key.get(student) or set()
-        if not found and student.isdigit():
-            found = {p for p in self.people if any(may_be_id(own, student) for own in p.ids)}
+        if not found and student.isdecimal():
+            found = self._by_key.get(int(student)) or set()
         return next(iter(found)) if len(found) == 1 else None
 
     def named_by(self, file: str) -> Person | None:
@@ -93,6 +93,9 @@ class Roster:
         for person in self.people:
             for key in (*person.ids, person.account):
                 index[key].add(person)
+            for digits in (own.removesuffix(".0") for own in person.ids):
+                if digits.isdecimal():
+                    index[int(digits)].add(person)
         return dict(index)
 
     def _columns(self, names: tuple[str, ...]) -> list[int]:
@@ -102,15 +105,20 @@ class Roster:
         found = self._columns(ID_COLUMNS)
         if self.system == CANVAS:  # Its "ID" is the account, which students do not know.
             return [j for j in found if j != self.column("ID")]
-        if self.system == MOODLE:  # Nor do they know the participant's number, in column 0.
-            return [j for j in found if j]
+        if self.system == MOODLE:  # Nor do they know the participant's number.
+            return [j for j in found if j != self._identifier]
         return found or self._columns(("student",))
 
     def _name_columns(self) -> list[int]:
-        return [1] if self.system == MOODLE else self._columns(NAME_COLUMNS)
+        return self._columns(NAME_COLUMNS) or ([1] if self.system == MOODLE else [])
+
+    @cached_property
+    def _identifier(self) -> int:
+        """The column of Moodle's participants. Under a translated name, it is the first."""
+        return self.column("Identifier") or 0
 
     def _account(self, row: Row) -> Account | None:
-        if self.system == MOODLE and (found := PARTICIPANT.fullmatch(row[0])):
+        if self.system == MOODLE and (found := PARTICIPANT.fullmatch(row[self._identifier])):
             return Account(MOODLE, found[1])
         if self.system == CANVAS:
             number = row[self._columns(("ID",))[0]].removesuffix(".0")
@@ -125,6 +133,11 @@ def _spellings(cell: str) -> list[str]:
     except RegselError:
         return []
     return list(filter(None, dict.fromkeys([key.partition("@")[0], key])))
+
+
+def is_points_possible(row: Row) -> bool:
+    """Whether this is the row of Canvas's gradebook that gives each assignment's maximum."""
+    return "pointspossible" in map(folded, row)
 
 
 def _is_test_student(name: str) -> bool:
@@ -150,15 +163,11 @@ def _is_header(row: Row) -> bool:
 
 def _system(sheet: Sheet) -> str:
     names = [folded(cell) for cell in sheet.header]
-    begins_as_canvas = names[:2] == ["student", "id"] or names[:3] == [
-        "lastname",
-        "firstname",
-        "id",
-    ]
-    accounts = [row[names.index("id")] for row in sheet.rows.values()] if begins_as_canvas else []
-    if "section" in names and ("sisloginid" in names or "" in accounts) and begins_as_canvas:
+    # A list of one's own may have an id and a section too, but neither of these.
+    is_exported = "sisloginid" in names or any(map(is_points_possible, sheet.rows.values()))
+    if {"id", "section"} <= set(names) and is_exported:
         return CANVAS
-    if names[0] == "identifier" and len(names) > 2:
+    if {"identifier", "lastmodifiedgrade"} <= set(names):
         return MOODLE
     # Moodle translates its columns' names, but each row still begins with one word and a number.
     firsts = [row[0] for row in sheet.rows.values()]

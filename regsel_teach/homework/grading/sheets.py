@@ -48,10 +48,19 @@ def read_sheet(path: Path, is_header: Callable[[Row], bool]) -> Sheet | None:
         if not found:
             return None
         start, _, separator = min(found)
-        rows = list(_rows(text, separator))
+        rows = list(_rows(text, separator, strict=True))
     except csv.Error as error:
-        raise RegselError(f"{path} cannot be split into cells: {error}.") from error
+        raise RegselError(
+            f'{path} cannot be split into cells ({error}). Look for a quote (") that is not closed.'
+        ) from error
+    n_columns = len(rows[start])
     rows = [_without_blank_end(row) for row in rows]
+    for number, row in enumerate(rows[start:], start + 1):
+        if len(row) > n_columns:
+            raise RegselError(
+                f"Row {number} of {path} has more cells than the header. Put quotes around a cell "
+                f"that holds {separator!r}."
+            )
     width = max(map(len, rows[start:]))
     if width * len(rows) > LARGEST_SHEET:
         raise RegselError(f"{path} has too many cells. Clear those outside the table.")
@@ -73,8 +82,9 @@ def _text_of(path: Path) -> str:
         raise RegselError(f'{path} cannot be read. Save its table as "CSV UTF-8".') from error
 
 
-def _rows(text: str, separator: str) -> Iterable[Row]:
-    for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
+def _rows(text: str, separator: str, strict: bool = False) -> Iterable[Row]:
+    lines = io.StringIO(text)
+    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
         yield [cell.strip() for cell in row]
 
 

@@ -51,7 +51,8 @@ def opened(path: Path, outlines: Iterable[Outline] = (), afresh: bool = False) -
         book = Book() if afresh else store.load()
         for outline in outlines:
             book.outlines.setdefault(outline.name, outline)
-        if not afresh and path.exists() and path.stat().st_size:
+        as_read = _contents(path)
+        if as_read and not afresh:
             take_edits(book, path, store.version)
         yield book
         text, versions = gradebook_csv(book)
@@ -60,6 +61,11 @@ def opened(path: Path, outlines: Iterable[Outline] = (), afresh: bool = False) -
             store.clear()
         store.save(book, versions)
         try:
+            if _contents(path) != as_read:
+                raise NotWrittenError(
+                    f"{path} was saved by another program just now, so it was left as it is. No "
+                    "mark is lost. The next command brings it up to date."
+                )
             save_bytes(text.encode(), path)
         except OSError as error:
             raise NotWrittenError(
@@ -68,6 +74,10 @@ def opened(path: Path, outlines: Iterable[Outline] = (), afresh: bool = False) -
             ) from error
         finally:
             db.execute("COMMIT")
+
+
+def _contents(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
 
 
 @contextmanager

@@ -11,10 +11,15 @@ from dataclasses import dataclass
 from ...errors import RegselError, quoted, unknown_name
 from .accounts import CANVAS
 from .entries import Outline
-from .roster import Person, Roster
+from .roster import Person, Roster, is_points_possible
 from .sheets import Row, as_number, as_points, csv_text, folded, guarded
 
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
+#: The columns that say who a student is, in the order that Canvas's importer demands.
+CANVAS_STUDENT = (
+    *("Student", "LastName", "FirstName", "ID"),
+    *("SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"),
+)
 #: Excused, and not assigned.
 CANVAS_KEEPS = ("ex", "na")
 #: Moodle's importer reads these back, so they must stay exactly as it wrote them.
@@ -36,7 +41,7 @@ def fill_in(
     """The export with these totals. None stands for a 0 that must not replace another grade."""
     is_canvas = export.system == CANVAS
     place = _canvas_column(export, outline, column) if is_canvas else _moodle_column(export, column)
-    possible = [row for row in export.rows if is_canvas and folded(row[0]) == "pointspossible"]
+    possible = [row for row in export.rows if is_canvas and is_points_possible(row)]
     if is_canvas:
         most = as_number(possible[0][place]) if possible else None
     else:
@@ -64,8 +69,9 @@ def fill_in(
 
     if is_canvas:
         # A row of points possible would be read as a change to the assignment, so none is sent.
-        kept = [*range((export.column("Section") or 0) + 1), place]
-        table = [[guarded(row[j]) for j in kept] for row in (export.header, *rows)]
+        kept = {j: name for name in CANVAS_STUDENT if (j := export.column(name)) is not None}
+        kept[place] = export.header[place]
+        table = [list(kept.values()), *([guarded(row[j]) for j in kept] for row in rows)]
     else:
         table = [export.header, *(_moodle_row(row, export) for row in rows)]
     return Upload(csv_text(table), len(rows), notes)
@@ -116,8 +122,8 @@ def _moodle_column(export: Roster, column: str | None) -> int:
 def _moodle_maximum(export: Roster, place: int) -> float:
     """The maximum, which in any language is in the column after the grade."""
     column = export.column("Maximum grade") or place + 1
-    row = export.rows[export.people[0].row]
-    most = as_number(row[column]) if column < len(row) else None
+    cells = (row[column] for row in export.rows if column < len(row))
+    most = next(filter(None, map(as_number, cells)), None)
     if not most:
         raise RegselError(
             "The worksheet has no maximum grade. In the assignment's settings in Moodle, set the "
