@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ..homework.grading.judging import Judged
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+#: The folder beside the gradebook that `hand-back` writes.
+HAND_BACK = "hand-back"
 
 own_assignments = click.option(
     "--assignment",
@@ -87,6 +89,7 @@ def grade(
 
     backups = out.parent.glob(f"{out.stem}.backup-*")
     ours = [out, page, database_of(out), *backups, *definitions, *filter(None, [roster])]
+    ours.append(out.parent / HAND_BACK)
     with files_in(source, but=ours) as files:
         skipped = [one_file_named(name, [file.name for file in files], "--skip") for name in skip]
         files = [file for file in files if file.name not in skipped]

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import RegselError, quoted, unknown_name
-from .grade import FILE
+from .grade import FILE, HAND_BACK
 
 
 @click.command("hand-back")
@@ -51,7 +51,7 @@ def hand_back(
     outline = book.outlines[homework or names[0]]
 
     result = handing_back.hand_back(book, outline, export, column, zero_if_absent)
-    folder = out or gradebook.parent / "hand-back" / outline.name
+    folder = out or gradebook.parent / HAND_BACK / outline.name
     result.save(folder)
     for note in result.notes:
         click.echo(note)

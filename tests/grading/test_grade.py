@@ -189,6 +189,7 @@ def test_the_gradebook_may_lie_among_the_submissions(desk):
     desk.gradebook = desk.inbox / "grades.csv"
     desk.grade()
     desk.grade("--overwrite")
+    desk.hand_back()
     assert "Files not graded: 0." in desk.grade()
 
 

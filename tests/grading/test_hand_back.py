@@ -81,6 +81,15 @@ def test_canvas_gets_only_finished_grades_and_keeps_what_it_has(canvas):
     assert canvas_imports(upload)[101, 500] == pytest.approx(6.5 / 4, abs=0.0051)
 
 
+def test_nobody_gets_zero_while_an_unreadable_file_may_be_theirs(desk):
+    desk.receive("a.ipynb", work("s001"))
+    desk.write("in/Untitled.ipynb", "{")
+    assert "may be one of theirs" in desk.grade("--roster", desk.write("canvas.csv", CANVAS))
+    assert "Untitled.ipynb" in desk.hand_back("--zero-if-absent", fails=True)
+    desk.grade("--skip", "Untitled")
+    assert "4 grades" in desk.hand_back("--zero-if-absent")
+
+
 def test_canvas_column_is_never_guessed(canvas):
     export = canvas.write("new.csv", CANVAS.replace("HW 1: AIC", "Problem set"))
     assert "'Problem set (501)'" in canvas.hand_back("--fill", export, fails=True)

@@ -214,9 +214,10 @@ class Book:
 
     entries: list[Entry] = field(default_factory=list)
     outlines: dict[str, Outline] = field(default_factory=dict)
-    #: By assignment: the class list, and the names of files that could not be graded.
+    #: By assignment: the class list, and the names of files that could not be graded in each
+    #: folder or zip.
     rosters: dict[str, Roster] = field(default_factory=dict)
-    ungraded: dict[str, list[str]] = field(default_factory=dict)
+    ungraded: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     #: The id that the instructor gave to a file, by its `Script.identity`.
     supplied: dict[str, str] = field(default_factory=dict)
     #: The instructor's own columns, and the rows that belong to no known assignment.
@@ -245,6 +246,10 @@ class Book:
         """An assignment's rows, in the order of their ids."""
         found = [e for e in self.entries if e.assignment == assignment and e.scripts]
         return sorted(found, key=lambda entry: entry.student)
+
+    def ungraded_files(self, assignment: str) -> list[str]:
+        """The names of the files that came with an assignment's, and could not be graded."""
+        return [file for files in self.ungraded.get(assignment, {}).values() for file in files]
 
     @property
     def graded(self) -> list[Outline]:

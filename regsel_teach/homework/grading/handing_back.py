@@ -9,7 +9,7 @@ from ...saving import save_bytes
 from .accounts import account_of
 from .entries import Book, Entry, Outline
 from .feedback import feedback_pages, feedback_zip, page_name
-from .identity import Owner, owners_of, without_rows
+from .identity import Owner, owners_of, unplaced_files, without_rows
 from .pages import SIGNATURE
 from .roster import Person, Roster
 from .upload import fill_in
@@ -70,6 +70,11 @@ def hand_back(
         if unknown := [entry.student for entry in entries if not owners[entry.number].person]:
             result.notes.append(f"Not in {export.system}'s file: {listing(unknown, 100)}.")
         absent, ungraded = without_rows(book, outline.name, export)
+        if zero_if_absent and absent and (files := unplaced_files(book, outline.name, export)):
+            raise RegselError(
+                f"Someone who seems to have handed in nothing may have sent {listing(files)}. "
+                "Run grade with --id or --skip for each, or leave out --zero-if-absent."
+            )
         if zero_if_absent:
             totals |= dict.fromkeys(absent)
         elif absent:

@@ -77,9 +77,15 @@ def without_rows(book: Book, assignment: str, roster: Roster) -> tuple[list[Pers
     entries = book.of(assignment)
     with_row = {roster.with_id(e.student) or roster.named_by(e.script.file) for e in entries}
     files = [script.file for entry in entries for script in entry.scripts]
-    uploaded = {roster.named_by(file) for file in (*files, *book.ungraded.get(assignment, ()))}
+    uploaded = {roster.named_by(file) for file in (*files, *book.ungraded_files(assignment))}
     others = [person for person in roster.people if person not in with_row]
     return [p for p in others if p not in uploaded], [p for p in others if p in uploaded]
+
+
+def unplaced_files(book: Book, assignment: str, roster: Roster) -> list[str]:
+    """The files that could not be graded, and whose names do not say whose they are."""
+    files = book.ungraded_files(assignment)
+    return [file for file in files if not (roster.named_by(file) or account_of(file))]
 
 
 def attendance(book: Book, assignment: str) -> list[str]:
@@ -93,4 +99,6 @@ def attendance(book: Book, assignment: str) -> list[str]:
         for label, people in groups.items()
         if people
     ]
+    if absent and (unplaced := unplaced_files(book, assignment, roster)):
+        said.append(f"A file that was not graded may be one of theirs: {listing(unplaced)}.")
     return said or ["Everyone on the roster has a row."]

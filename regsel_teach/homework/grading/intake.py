@@ -61,9 +61,10 @@ def take_in(book: Book, judged: Judged, skipped: Collection[str] = ()) -> None:
 
     for entry in book.entries:
         entry.scripts = [script for script in entry.scripts if script.file not in skipped]
+    # A skipped file was still handed in by its uploader, if its name tells who that is.
+    ungraded = [*(file for file, _ in judged.not_graded), *filter(account_of, skipped)]
     for name in {script.assignment for script in judged.scripts}:
-        files = [*book.ungraded.get(name, ()), *(file for file, _ in judged.not_graded), *skipped]
-        book.ungraded[name] = sorted(set(files))
+        book.ungraded.setdefault(name, {})[judged.source] = ungraded
 
 
 def _move(script: Script, old: Entry, new: Entry) -> None:
