@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 import regsel_teach as rt
 from regsel_teach.commands import main
-from regsel_teach.design.formula import quote
+from regsel_teach.design.tokens import quote
 
 from .samples import correlated, direct_rss
 
@@ -68,7 +68,7 @@ class Search:
         if result.exit_code:
             raise rt.RegselError(result.stderr)
         answer = json.loads(result.stdout)
-        self.shown = f"{answer['n_dropped']} dropped {answer['inclusion']}"
+        self.shown = f"{answer['n_dropped']} dropped {answer['inclusion']} {answer['notes']}"
         return pd.DataFrame(answer["best_by_size"]).assign(terms=lambda t: t.terms.map(tuple))
 
 
@@ -146,13 +146,10 @@ def test_a_stray_cell_is_located(search, data):
 
 DAYS = pd.date_range("2024-01-01", periods=40)
 REFUSED = {
-    "constant": (lambda d: 7.5, "same value.*'z'"),
-    "one level": (lambda d: "north", "'z' has the same value"),
     "copy": (lambda d: d.b, "'z' is an exact linear function of 'b' "),
     "sum": (lambda d: d.a + 2 * d.c + 1, "'z' is an exact linear function of 'a' and 'c' "),
     "the response again": (lambda d: 2 * d.y, "'y', is fitted perfectly by 'z',"),
     "perfect fit": (lambda d: d.y - d.a, "fitted perfectly by 'a' and 'z',"),
-    "empty": (lambda d: np.nan, "'z' lacks 40"),
     "row number": (lambda d: d.index + 1, "'z' looks like a row number.*Exclude.*keep"),
     "name": (lambda d: "firm " + d.index.astype(str), "'z'.*a name.*Exclude"),
     "date": (lambda d: DAYS, "'z' holds dates.*Exclude.*keep"),
@@ -166,6 +163,17 @@ def test_a_column_that_is_no_predictor_is_named(search, data, kind):
     column, message = REFUSED[kind]
     with pytest.raises(rt.RegselError, match=message):
         search("y ~ .", data.assign(z=column))
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [(7.5, "same value.*'z'"), ("north", "'z' has the same value"), (np.nan, "'z' lacks 40")],
+)
+def test_a_constant_or_empty_column_is_left_out_unless_it_is_named(search, data, value, message):
+    check(search("y ~ .", data.assign(z=value)), dict(data[["a", "b", "c"]]), data.y)
+    assert re.search(r"Left out as (constant|empty): 'z'", search.shown)
+    with pytest.raises(rt.RegselError, match=message):
+        search("y ~ . + z", data.assign(z=value))
 
 
 def test_a_dropped_case_does_not_disguise_a_row_number(search, data):

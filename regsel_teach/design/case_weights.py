@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from ..arrays import Floats
 from ..errors import RegselError, listing, unknown_name
+from ..tables.judging import check_text
+from .columns import Columns
 
 #: The name of a column, or a number for each row of the data.
 CaseWeights = str | Sequence[float] | Floats | pd.Series | None
@@ -18,19 +19,25 @@ def read_case_weights(case_weights: CaseWeights, data: pd.DataFrame) -> Floats |
     if case_weights is None:
         return None
     column = _as_column(case_weights, data)
-    known = column.dropna().infer_objects()
-    if len(known) and (not types.is_numeric_dtype(known) or types.is_complex_dtype(known)):
-        raise RegselError(
-            f"Case weights must be numbers, but the weight in row {known.index[0]} is "
-            f"{known.iloc[0]!r}. Convert them with pandas.to_numeric."
-        )
-    weights = column.to_numpy(float, na_value=np.nan)
+    weights = Columns.of(column.to_frame("case_weights")).numbers.get("case_weights")
+    if weights is None:
+        check_text(str(column.name), column)
+        raise RegselError(f"Case weights must be numbers, but '{column.name}' holds other values.")
     if (unusable := (weights < 0) | np.isinf(weights)).any():
         raise RegselError(
             f"A case weight is negative or infinite in row {listing(data.index[unusable])}. "
             "Correct it, or give the case a weight of 0 to leave it out."
         )
     return weights
+
+
+def weight_columns(case_weights: CaseWeights, data: pd.DataFrame) -> tuple[str, ...]:
+    """The column that holds the weights, whether it was given as "w" or as data["w"]."""
+    if isinstance(case_weights, str):
+        return (case_weights,)
+    if isinstance(case_weights, pd.Series) and (name := str(case_weights.name)) in data.columns:
+        return (name,) if data[name].equals(case_weights) else ()
+    return ()
 
 
 def _as_column(case_weights: CaseWeights, data: pd.DataFrame) -> pd.Series:
@@ -51,4 +58,4 @@ def _as_column(case_weights: CaseWeights, data: pd.DataFrame) -> pd.Series:
                 "The case weights have the data's row labels in another order. To match them by "
                 "label, pass weights.loc[data.index]; by position, pass weights.to_numpy()."
             )
-    return pd.Series(values, data.index)
+    return pd.Series(values, data.index, name="case_weights")

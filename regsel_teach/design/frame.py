@@ -1,21 +1,26 @@
 """The model frame: the cases that a formula can use, and how their columns become numbers."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import RegselError, quoted
-from ..tables.stray_cells import refuse_stray_cells
-from .case_weights import CaseWeights, read_case_weights
-from .cases import check_predictor, complete_cases, with_text_names
+from .case_weights import CaseWeights, read_case_weights, weight_columns
+from .cases import check_columns, choose_cases
+from .columns import Columns, as_table
 from .encoding import Encoder, require_room, side_by_side, term_column_names, term_columns
-from .formula import Expression, Formula, parse_formula, term_name
+from .expressions import Expression, Source
+from .formula import Formula, parse_formula, sources_of
+from .terms import Term
+
+__all__ = ["ModelFrame", "as_table", "model_frame"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,26 +28,29 @@ class ModelFrame:
     """A formula, its complete cases, and what was learnt from them. See `model_frame`."""
 
     formula: Formula
-    cases: pd.DataFrame  #: the complete rows of the raw columns
-    n_dropped: int
+    cases: pd.DataFrame  #: the complete rows of the raw columns, and of any lag(x)
+    n_dropped: int  #: for missing values
     encoders: Mapping[Expression, Encoder]
     values: Mapping[Expression, Floats]
-    case_weights: Floats | None = None  #: positive, one for each of `cases`
-    notes: tuple[str, ...] = ()  #: sentences that every result must show
+    case_weights: Floats | None  #: positive, one for each of `cases`
+    notes: tuple[str, ...]  #: sentences that every result must show
+    all_rows: pd.Index  #: the labels of the data's rows, dropped ones too
 
     @property
     def response(self) -> str:
+        """The name of the response, such as ``log(y)``."""
         return self.formula.response.name
 
-    @cached_property
+    @property
     def terms(self) -> tuple[str, ...]:
-        return tuple(map(term_name, self.formula.terms))
+        """The names of the candidate terms."""
+        return self.formula.term_names
 
     @cached_property
     def widths(self) -> Ints:
         """The number of design columns in each term."""
-        terms = self.formula.terms
-        return np.array([np.prod([self.values[e].shape[1] for e in term]) for term in terms])
+        counts = {expression: values.shape[1] for expression, values in self.values.items()}
+        return np.array([math.prod(map(counts.__getitem__, term)) for term in self.formula.terms])
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -50,49 +58,92 @@ class ModelFrame:
         terms = self.formula.terms
         return tuple(name for term in terms for name in term_column_names(term, self.encoders))
 
+    @property
+    def learns_from_cases(self) -> bool:
+        """Whether other cases would give other design columns, as with knots or a mean.
+
+        A factor's levels do not count. If this is false, rows of `matrix` serve for any subset.
+        """
+        return any(encoder.learnt or encoder.mixes_rows for encoder in self.encoders.values())
+
     def hierarchy(self) -> Bools:
         """For each term, the main effects and lower interactions that it is made of."""
         terms = self.formula.terms
-        position = {frozenset(term): i for i, term in enumerate(terms)}
         needs = np.zeros((len(terms), len(terms)), bool)
-        for i, term in enumerate(terms):
+        interactions = [(i, term) for i, term in enumerate(terms) if len(term) > 1]
+        position = {frozenset(term): i for i, term in enumerate(terms)} if interactions else {}
+        for i, term in interactions:
             for order in range(1, len(term)):
                 needs[i, [position[frozenset(part)] for part in combinations(term, order)]] = True
         return needs
 
     def matrix(self) -> Floats:
-        """[X y]: the design columns, then the response."""
+        """[X y]: the design columns, then the response. They are not weighted."""
         blocks = [term_columns(term, self.values) for term in self.formula.terms]
         return side_by_side([*blocks, self.values[self.formula.response]], len(self.cases))
 
-    def encode(self, new_data: pd.DataFrame, included: Bools | None = None) -> Floats:
-        """Design columns for raw data, for all terms or some. An incomplete row becomes NaN."""
-        data = with_text_names(as_table(new_data))
-        terms = [t for i, t in enumerate(self.formula.terms) if included is None or included[i]]
-        expressions = list(dict.fromkeys(e for term in terms for e in term))
-        needed = list(dict.fromkeys(name for e in expressions for name in e.columns))
-        if absent := [name for name in needed if name not in data.columns]:
-            raise RegselError(f"The new data lack {quoted(absent)}. Add what the models use.")
-        complete = data[needed].notna().all(axis=1).to_numpy()
-        width = int(self.widths.sum() if included is None else included @ self.widths)
-        x = np.full((len(data), width), np.nan)
-        if complete.any():
-            rows = data.loc[complete, needed].infer_objects()
-            values = {e: self.encoders[e].encode(rows) for e in expressions}
-            x[complete] = side_by_side([term_columns(t, values) for t in terms], len(rows))
-        return x
+    def encode(self, new_data: Any, included: Bools | None = None) -> Floats:
+        """Design columns for raw data. An incomplete row becomes NaN.
 
-    def encode_response(self, new_data: pd.DataFrame) -> Floats:
-        """The response for raw data, transformed as the formula says. A missing one is NaN."""
-        data = with_text_names(as_table(new_data))
-        response = self.formula.response
-        if absent := [name for name in response.columns if name not in data.columns]:
-            raise RegselError(f"The new data lack {quoted(absent)}. Add what the models use.")
-        complete = data[response.columns].notna().all(axis=1).to_numpy()
-        y = np.full(len(data), np.nan)
-        if complete.any():
-            y[complete] = self.encoders[response].encode(data[complete].infer_objects())[:, 0]
-        return y
+        Parameters
+        ----------
+        new_data
+            Anything that `as_table` takes. It needs only the columns that the terms use.
+        included
+            A truth value for each term. By default, all are included.
+
+        Examples
+        --------
+        >>> frame = model_frame("y ~ I(x - x.mean())", {"x": [1, 2, 6], "y": [3, 1, 4]})
+        >>> frame.encode({"x": 10}).tolist()
+        [[7.0]]
+        """
+        return self._encode(new_data, self._chosen(included))
+
+    def encode_response(self, new_data: Any) -> Floats:
+        """The response for raw data, transformed as the formula says. A missing one is NaN.
+
+        Examples
+        --------
+        >>> frame = model_frame("log(y, 10) ~ x", {"x": [1, 2, 6], "y": [3, 1, 4]})
+        >>> frame.encode_response({"y": [100, None]}).tolist()
+        [2.0, nan]
+        """
+        return self._encode(new_data, [(self.formula.response,)])[:, 0]
+
+    def relearn(self, rows: Ints | Bools) -> "ModelFrame":
+        """The frame of some of the cases, with means, knots and the like learnt from them alone.
+
+        Terms and levels stay as they are, so a level that these cases lack is a column of zeros.
+
+        Parameters
+        ----------
+        rows
+            Positions among the cases, which may repeat, or a truth value for each case.
+
+        Examples
+        --------
+        >>> frame = model_frame("y ~ center(x)", {"x": [1, 2, 6, 11], "y": [3, 1, 4, 1]})
+        >>> frame.relearn(np.arange(3)).encode(frame.cases.iloc[[3]]).tolist()
+        [[8.0]]
+        """
+        cases = Columns.of(self.cases.iloc[rows])
+        encoders, values = _learn(self.formula, cases, self.encoders)
+        weights = None if self.case_weights is None else self.case_weights[rows]
+        return replace(
+            self, cases=cases.table, encoders=encoders, values=values, case_weights=weights
+        )
+
+    def written(self, included: Bools | None = None) -> str:
+        """A formula for all the terms or some, which can be given to a search again.
+
+        Examples
+        --------
+        >>> model_frame("y ~ .", {"Cost ($)": [1.5, 2, 6], "y": [3, 1, 4]}).written()
+        'y ~ `Cost ($)`'
+        """
+        terms = [":".join(e.written for e in term) for term in self._chosen(included)]
+        return f"{self.formula.response.written} ~ {' + '.join(terms) or 1}"
 
     def describe(self) -> str:
         """A sentence on the cases that were used and dropped, and then the notes."""
@@ -100,52 +151,88 @@ class ModelFrame:
         dropped = f"; {self.n_dropped:,} dropped for missing values" if self.n_dropped else ""
         return " ".join([f"{cases}{dropped}.", *self.notes])
 
+    def _chosen(self, included: Bools | None) -> Sequence[Term]:
+        terms = self.formula.terms
+        return terms if included is None else list(compress(terms, included))
 
-def as_table(new_data: pd.DataFrame | pd.Series | Mapping[str, object]) -> pd.DataFrame:
-    """New cases as a table. One case may come as a row or as a dictionary."""
-    if isinstance(new_data, pd.Series):
-        return new_data.to_frame().T
-    if isinstance(new_data, Mapping):
-        return pd.DataFrame({name: np.atleast_1d(np.array(v)) for name, v in new_data.items()})
-    return new_data
+    def _encode(self, new_data: Any, terms: Sequence[Term]) -> Floats:
+        data = as_table(new_data)
+        expressions = list(dict.fromkeys(e for term in terms for e in term))
+        sources = sources_of(expressions)
+        columns = Columns.read(data, sources)
+        self._require_order_for_lags(data, sources)
+        complete = columns.complete()
+        width = sum(len(term_column_names(term, self.encoders)) for term in terms)
+        x = np.full((len(data), width), np.nan)
+        if complete.any():
+            rows = columns if complete.all() else columns.rows(complete)
+            values = {e: self.encoders[e].encode(rows) for e in expressions}
+            x[complete] = side_by_side([term_columns(t, values) for t in terms], len(rows))
+        return x
+
+    def _require_order_for_lags(self, data: pd.DataFrame, sources: Mapping[str, Source]) -> None:
+        """A lag can be taken from new data only if the row above is the case before."""
+        lags = {name: source.lag for name, source in sources.items() if name not in data.columns}
+        if not lags:
+            return
+        skips = False
+        if self.all_rows.is_unique and not data.index.equals(pd.RangeIndex(len(data))):
+            places = self.all_rows.get_indexer(data.index)
+            skips = (np.diff(places[places >= 0]) != 1).any()
+        if len(data) <= max(lags.values()) or skips:
+            raise RegselError(
+                f"{quoted(lags)} needs the rows before each new case, in order and with none left "
+                f"out. Give those rows too, or give the values in a column named {quoted(lags)}."
+            )
 
 
-def model_frame(formula: str, data: pd.DataFrame, case_weights: CaseWeights = None) -> ModelFrame:
-    """Check a formula and its data, and learn how to encode each of its expressions."""
+def model_frame(formula: str, data: Any, case_weights: CaseWeights = None) -> ModelFrame:
+    """Check a formula and its data, and learn how to encode each of its expressions.
+
+    Parameters
+    ----------
+    formula
+        Such as ``"log(y) ~ . - Case"``. The manual's page on formulas has the notation.
+    data
+        A pandas or polars DataFrame.
+    case_weights
+        A column's name, or a number for each row, as R's ``lm`` takes them. A case whose weight
+        is 0 or missing is left out.
+
+    Examples
+    --------
+    >>> data = pd.DataFrame({"y": [3, 1, 4, 1], "x": [2.5, 7, 1, None], "remarks": None})
+    >>> frame = model_frame("y ~ .", data)
+    >>> frame.terms, frame.describe()
+    (('x',), "3 cases; 1 dropped for missing values. Left out as empty: 'remarks'.")
+    """
     if not isinstance(formula, str):
         raise RegselError("The formula comes first, as text: 'y ~ x1 + x2', or 'y ~ .' for all.")
-    data = with_text_names(data)
+    data = as_table(data)
     weights = read_case_weights(case_weights, data)
-    reserved = (case_weights,) if isinstance(case_weights, str) else ()
-    parsed = parse_formula(formula, tuple(data.columns.tolist()), reserved)
-    cases, n_weightless = complete_cases(parsed, data), 0
-    if weights is not None:
-        complete = data[cases.columns].notna().all(axis=1).to_numpy()
-        n_weightless = int((weights[complete] == 0).sum())
-        cases = complete_cases(parsed, data[weights > 0])
-        weights = weights[complete & (weights > 0)]
-    notes = (f"{n_weightless:,} of weight 0 left out.",) if n_weightless else ()
-    _check_response(parsed.response, cases)
-    encoders, values = {}, {}
-    for expression in parsed.expressions:
-        if expression.is_column and expression != parsed.response:
-            column = data[expression.name]
-            check_predictor(
-                expression, column if len(cases) == len(data) else column.dropna().infer_objects()
-            )
-        encoders[expression], values[expression] = Encoder.learn(expression, cases)
+    names = tuple(data.columns.tolist())
+    parsed = parse_formula(formula, names, weight_columns(case_weights, data))
+    columns = Columns.read(data, parsed.sources)
+    cases = choose_cases(parsed, columns, weights)
+    parsed = cases.formula
+    check_columns(parsed, columns, cases.columns)
+    encoders, values = _learn(parsed, cases.columns, {})
     if encoders[parsed.response].names != (parsed.response.name,):
         raise RegselError(f"The response, '{parsed.response.name}', must be one column of numbers.")
-    n_dropped = len(data) - len(cases) - n_weightless
-    frame = ModelFrame(parsed, cases, n_dropped, encoders, values, weights, notes)
-    require_room(len(cases), int(frame.widths.sum()))
+    table, weights = cases.columns.table, cases.case_weights
+    frame = ModelFrame(
+        parsed, table, cases.n_dropped, encoders, values, weights, cases.notes, data.index
+    )
+    require_room(len(table), int(frame.widths.sum()))
     return frame
 
 
-def _check_response(response: Expression, cases: pd.DataFrame) -> None:
-    if response.is_column and not types.is_numeric_dtype(cases[response.name]):
-        refuse_stray_cells(response.name, cases[response.name])
-        raise RegselError(
-            f"The response, '{response.name}', does not hold numbers. Linear regression needs a "
-            "numeric response: convert the column, or choose another."
+def _learn(
+    formula: Formula, cases: Columns, earlier: Mapping[Expression, Encoder]
+) -> tuple[dict[Expression, Encoder], dict[Expression, Floats]]:
+    encoders, values = {}, {}
+    for expression in formula.expressions:
+        encoders[expression], values[expression] = Encoder.learn(
+            expression, cases, earlier.get(expression)
         )
+    return encoders, values

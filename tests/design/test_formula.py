@@ -1,9 +1,14 @@
+import re
+
+import formulaic
 import numpy as np
 import pytest
 
 import regsel_teach as rt
 from regsel_teach.design.design import build_design
-from regsel_teach.design.formula import quote
+from regsel_teach.design.formula import parse_formula
+from regsel_teach.design.frame import model_frame
+from regsel_teach.design.tokens import quote
 from tests.samples import correlated
 
 DATA = np.exp(correlated(30, 3))
@@ -48,7 +53,12 @@ def test_the_dot_leaves_out_the_response_however_it_is_transformed():
         ("y ~ x1 +", "Cannot read"),
         ("y ~ log(x1", "Cannot read"),
         ("y ~ x1 | x2", "Cannot read"),
-        ("y + x1 ~ x2", "one response"),
+        ("y, x1 ~ x2", "one response"),
+        ("poly(y, 2) ~ x1", "one column of numbers"),
+        ("y ~ x1 ~ x2", "Cannot read"),
+        ("y # x1 ~ x2", "Cannot read"),
+        ("y ~ x1 x2", "Cannot read"),
+        ("y ~ " + "(" * 999 + "x1" + ")" * 999, "Cannot read"),
         ("y ~ x1 - 1", "intercept"),
         ("y ~ 0 + x1", "intercept"),
         ("y ~ 1", "no predictors"),
@@ -57,11 +67,90 @@ def test_the_dot_leaves_out_the_response_however_it_is_transformed():
         ("y ~ lg(x1)", "Did you mean 'log'"),
         ("y ~ x1 + x1:x2", "only with 'x2'"),
         ("log(y) ~ y + x1", "among the predictors"),
-        ("y ~ (.)^40", "too many interactions"),
         ("y ~ x1 + x1^2", r"write I\(x1\^2\)"),
-        ("y ~ 2:x1", "uses no column"),
+        ("y ~ x1 + log(2)", "uses no column"),
+        ("y ~ sqrt(x1, x2)", "sqrt takes 1 argument"),
+        ("y ~ np.log(x1, 10)", "log takes 1 argument"),
+        ("y ~ I(x1 - max(x1, 0))", "max.. takes 1"),
+        ("y ~ I(x1.mean())", "one value for each case"),
+        ("y ~ I(log(x1 - 1) > 0)", "undefined"),
+        ("y ~ x1.fillna(0)", "dropped first"),
+        ("y ~ lag(log(x1))", r"log\(lag\(x\)\)"),
+        ("y ~ x1.shift()", "undefined or infinite in row 0"),
     ],
 )
 def test_a_bad_formula_is_explained(formula, cause):
     with pytest.raises(rt.RegselError, match=cause):
         build_design(formula, DATA)
+
+
+@pytest.mark.parametrize(
+    ("right", "remedy"),
+    [
+        ("x1 + 1/x2", "I(1/x2)"),
+        ("x1 + x2 + x1/x2", "I(x1/x2)"),
+        ("x1 + (x1 - 5)^2", "I((x1 - 5)^2)"),
+        ("x1 + (x1 - 1)^2", "I((x1 - 1)^2)"),
+        ("x1 + (x1 - x2)**2", "I((x1 - x2)**2)"),
+        ("x1 + x1*x1", "I(x1*x1)"),
+        ("x1 + x1:x1", "I(x1*x1)"),
+        ("x1*(x1 + x2)", "I(x1*(x1 + x2))"),
+        ("log(x1)^2", "I(log(x1)^2)"),
+        ("(x1*x2)^2", "I((x1*x2)^2)"),
+        ("x1^0.5", "I(x1^0.5)"),
+        ("x1^-1", "I(x1^-1)"),
+        ("x2 + 2*x1", "I(2*x1)"),
+        ("x2 + x1*-1", "I(x1*-1)"),
+        ("x1 + 5", "I(x1 + 5)"),
+        ("x3 + x1 - x2", "I(x1 - x2)"),
+        ("log(x1) - log(x2)", "I(log(x1) - log(x2))"),
+        ("-x1 + x2", "I(-x1)"),
+        ("x1 > 1", "I(x1 > 1)"),
+    ],
+)
+def test_arithmetic_on_the_right_is_refused_with_a_remedy_that_works(right, remedy):
+    with pytest.raises(rt.RegselError, match=re.escape(f"write {remedy}")):
+        model_frame(f"y ~ {right}", DATA)
+    expected = eval(remedy[1:].replace("^", "**"), {"log": np.log, **DATA})
+    np.testing.assert_allclose(model_frame(f"y ~ {remedy}", DATA).matrix()[:, 0], expected)
+
+
+def random_terms(rng, names):
+    """A right side in which no name comes twice."""
+    if len(names) == 1:
+        return names[0]
+    cut = rng.integers(1, len(names))
+    left, right = random_terms(rng, names[:cut]), random_terms(rng, names[cut:])
+    form = rng.choice(["{} + {}", "({}) * ({})", "{} * {}", "({} + {})"])
+    return form.format(left, right)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_terms_and_their_order_are_those_of_formulaic(seed):
+    rng = np.random.default_rng(seed)
+    right = random_terms(rng, list(rng.permutation(list("abcde"))))
+    right = rng.choice([right, f"{right} + (c + a + e)^2", f"(d + b + a + c)**3 + {right}"])
+    expected = [str(term) for term in formulaic.Formula(str(right))][1:]
+    assert list(parse_formula(f"y ~ {right}", tuple("abcdey")).term_names) == expected
+
+
+@pytest.mark.parametrize(
+    ("right", "terms"),
+    [
+        (".*x1", "x1 x2 x3 x2:x1 x3:x1"),
+        (".^2 - x1:x3", "x1 x2 x3 x1:x2 x2:x3"),
+        (".^40", "x1 x2 x3 x1:x2 x1:x3 x2:x3 x1:x2:x3"),
+        (". - y - x1 - x1", "x2 x3"),
+        ("1 + x1 + I(x2^2) + I(x2 ** 2)", "x1 I(x2^2)"),
+        ("Q('x1') + {x2*x3} + (x1-x2).abs()", "x1 x2*x3 (x1-x2).abs()"),
+    ],
+)
+def test_the_notation(right, terms):
+    frame = model_frame(f"y ~ {right}", DATA)
+    assert frame.terms == tuple(terms.split())
+    np.testing.assert_array_equal(model_frame(frame.written(), DATA).matrix(), frame.matrix())
+
+
+def test_too_many_interactions_are_refused_before_they_are_listed():
+    with pytest.raises(rt.RegselError, match="too many interactions"):
+        parse_formula("y ~ .^40", ("y", *(f"x{i}" for i in range(1000))))
