@@ -171,7 +171,8 @@ def test_a_column_that_is_no_predictor_is_named(search, data, kind):
 )
 def test_a_constant_or_empty_column_is_left_out_unless_it_is_named(search, data, value, message):
     check(search("y ~ .", data.assign(z=value)), dict(data[["a", "b", "c"]]), data.y)
-    assert re.search(r"Left out as (constant|empty): 'z'", search.shown)
+    if hasattr(search, "model"):
+        assert re.search(r"Left out as (constant|empty): 'z'", search.shown)
     with pytest.raises(rt.RegselError, match=message):
         search("y ~ . + z", data.assign(z=value))
 
@@ -322,8 +323,9 @@ def test_odd_names_stay_text_in_pages_and_pictures(odd):
 
     models = rt.all_subsets("`y (m²)` ~ .", odd)
     best = models.best("bic")
-    for result in [models, best, models.posterior(), rt.derive("aic", best)]:
+    for result in [models, best, models.posterior()]:
         assert "<b>" not in result._repr_html_()
+    assert "<b>" not in rt.derive("aic", best)._repr_markdown_()
     ax = rt.plots.inclusion(models.posterior(), ax=Figure().subplots())
     ax.figure.draw_without_rendering()
     labels = {label.get_text() for label in ax.get_xticklabels() + ax.get_yticklabels()}

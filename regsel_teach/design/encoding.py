@@ -46,8 +46,12 @@ class Encoder:
         encoder = cls(expression, ())
         if earlier is not None:
             encoder.coding, encoder.known = earlier.coding, earlier.known
-        columns = {alias: cases.table[s.name] for alias, s in expression.sources.items()}
-        columns = {alias: column.reset_index(drop=True) for alias, column in columns.items()}
+        columns = {}
+        for alias, source in expression.sources.items():
+            if source.name in cases.numbers and not expression.needs_pandas:
+                columns[alias] = cases.numbers[source.name]
+            else:
+                columns[alias] = cases.table[source.name].reset_index(drop=True)
         evaluation = Evaluation(columns, len(cases), encoder.learnt)
         with _explained(expression, cases):
             result = _as_factor_or_block(evaluation.value(expression.tree), len(cases))
@@ -98,10 +102,11 @@ class Encoder:
         return matched.astype(object).where(places >= 0, column.astype(str))
 
     def _block(self, result: Factor | Block, rows: Columns) -> Block:
-        if isinstance(result, Block) and self.coding is None:
+        if isinstance(result, Block):
             return Block(_finite(self.expression, result.values, rows), result.labels)
-        assert self.coding is not None
-        values = pd.Series(result.values if isinstance(result, Factor) else result.values[:, 0])
+        if self.coding is None:
+            raise TypeError("it gives text, where the cases gave numbers")
+        values = pd.Series(result.values)
         _finite(self.expression, np.where(values.isna(), np.nan, 0)[:, None], rows)
         places = match_levels(values, self.coding.levels)
         if (places < 0).any():
@@ -169,12 +174,12 @@ def _as_factor_or_block(result: Any, n_rows: int) -> Factor | Block:
         return result
     if np.ndim(values) == 2:
         return Block(np.asarray(values, float), [f"[{j}]" for j in range(values.shape[1])])
-    column = pd.Series(values).infer_objects()
-    if column.dtype.kind == "O":
+    column = values if isinstance(values, np.ndarray) else pd.Series(values).infer_objects()
+    if column.dtype.kind in "OU":
         return Factor(column)
     if column.dtype.kind not in "biuf":
         raise TypeError("it does not give real numbers. For a span of time, add .dt.days")
-    return Block(column.to_numpy(float, na_value=np.nan)[:, None], [""])
+    return Block(np.asarray(column, float)[:, None], [""])
 
 
 def _learn_coding(expression: Expression, factor: Factor) -> Coding:

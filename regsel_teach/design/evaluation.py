@@ -46,7 +46,7 @@ _COMPARISONS = {
 class Evaluation:
     """One pass over an expression's tree. What is in `learnt` is used, and the rest is added."""
 
-    columns: Mapping[str, pd.Series]  #: by alias
+    columns: Mapping[str, Any]  #: a Series or an array for each alias
     n_rows: int
     learnt: dict[ast.expr, Any] = field(default_factory=dict)
     #: Whether it met a method or a NumPy function, which may look at other rows, as rank does.
@@ -131,9 +131,9 @@ class Evaluation:
         if not isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
             return False
         is_data = types.is_scalar(value) or isinstance(value, np.ndarray | pd.Series | pd.Index)
-        names = (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
-        reads_cases = any(name in self.columns for name in names)
-        return is_data and reads_cases and self.n_rows not in np.shape(value)
+        if not is_data or self.n_rows in np.shape(value):
+            return False
+        return any(isinstance(n, ast.Name) and n.id in self.columns for n in ast.walk(node))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ an alias (``_0_``, ``_1_``, …), so a header may hold any characters and is nev
 import ast
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -51,6 +52,13 @@ class Expression:
     def columns(self) -> list[str]:
         """The columns of the data that it reads."""
         return list(dict.fromkeys(source.column for source in self.sources.values()))
+
+    @cached_property
+    def needs_pandas(self) -> bool:
+        """Whether it calls a method or makes a factor. Anything else is quicker on arrays."""
+        nodes = list(ast.walk(self.tree))
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        return bool(names & {"C", "factor"}) or any(isinstance(n, ast.Attribute) for n in nodes)
 
     def source_inside(self, *functions: str) -> Source | None:
         """The column x, if the expression is f(x, …) for one of these functions."""
