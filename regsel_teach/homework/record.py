@@ -135,12 +135,3 @@ def parse(content: Any, shown_at: float = 0, place: tuple[int, int] = (0, 0)) ->
     if starts:
         records.append(Record(*owner, time=shown_at, place=place))
     return records
-
-
-def as_output(assignment: str, student: str, tries: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The data and metadata of an output in format 1."""
-    import time
-
-    answers = {question: list(given[-MOST_TRIES:]) for question, given in tries.items()}
-    content = {"format": 1, "assignment": assignment, "student": student, "answers": answers}
-    return {MEDIA_TYPE: content}, {"checked_at": time.time()}

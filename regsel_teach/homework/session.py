@@ -1,32 +1,31 @@
 """What a student calls in the notebook: start, check, hint and summary."""
 
 import copy
-from collections import Counter, defaultdict
+import re
+import uuid
+from collections import Counter
 from typing import Any
 
-import pandas as pd
-
-from ..display import Report, format_terms
+from ..display import Report
+from . import reports
 from .assignment import Assignment
 from .assignments import load_assignment
-from .questions import State, Verdict, Written
-from .record import as_output
+from .journal import notebook_folder
+from .ledger import MASTER, Ledger
+from .numeric import Number
+from .questions import Question, State, Verdict
+from .watch import Cell, kernel_watch
+from .work import practice_variant
 
-#: A sign and a colour for each state. The sign and the words carry the meaning without the colour.
-LOOKS = {
-    State.NOT_ATTEMPTED: ("○", "#999999"),
-    State.NOT_YET: ("✗", "#E69F00"),
-    State.RIGHT: ("✓", "#009E73"),
-    State.RECORDED: ("✎", "#0072B2"),
-}
-NO_ID = (
-    "No student id yet: these are practice data, and your answers cannot be credited to you. "
-    "Type your id in the cell that starts the homework, then run the notebook again from the top."
-)
+#: A cell with one of these calls had a record in its output before it ran again.
+RECORDING_CALL = re.compile(r"\.(check|start)\(|hw\.summary\(")
 
 
 def start(assignment: str | Assignment, student_id: str | int = "") -> "Homework":
-    """Begin an assignment on the variant of the data that belongs to a student's id.
+    """Begin or resume an assignment, on the variant of the data that belongs to a student's id.
+
+    In a notebook, it brings back every answer that was checked under this id, from the saved
+    notebook and from a hidden file beside it, and keeps them all in its own output.
 
     Parameters
     ----------
@@ -34,6 +33,7 @@ def start(assignment: str | Assignment, student_id: str | int = "") -> "Homework
         ``"homework-1"`` to ``"homework-4"``, or an instructor's own.
     student_id : str or int
         Letter case and surrounding spaces do not matter. Without one, the data are for practice.
+        The id ``"instructor"`` is for master notebooks, and always starts with no answers.
 
     Examples
     --------
@@ -50,7 +50,7 @@ def start(assignment: str | Assignment, student_id: str | int = "") -> "Homework
 
 
 class Homework:
-    """One student's assignment in progress.
+    """One student's assignment in progress. `start` makes it.
 
     Attributes
     ----------
@@ -65,37 +65,94 @@ class Homework:
     def __init__(self, assignment: Assignment, student_id: str | int) -> None:
         self._assignment = assignment
         self._variant = assignment.variant_for(student_id)
-        self._answers: defaultdict[str, list[Any]] = defaultdict(list)
-        self._hints_shown: Counter[str] = Counter()
         self.student_id = self._variant.seed[1]
         self.data = self._variant.data.copy()
         self.formula = self._variant.formula
         self.given = copy.deepcopy(dict(self._variant.given))
 
+        watch, folder = kernel_watch(), None
+        if watch:
+            watch.follow(self.student_id, self._after_cell)
+            if self.student_id not in ("", MASTER):
+                folder = notebook_folder(watch.shell.user_ns)
+        self._lasting = folder is not None
+        self._ledger = Ledger(assignment, self._variant, folder)
+        self._last_verdicts: dict[str, Verdict] = {}
+        self._hints_shown: Counter[str] = Counter()
+        #: The display ids of the introduction and the summary, which each check brings up to date.
+        self._displays: dict[str, str] = {}
+        #: The outputs of the cell that is running: whether one has a record, or says "no id".
+        self._recorded = self._warned = False
+
     def __repr__(self) -> str:
         return f"<{self._assignment.name} for '{self.student_id}'>"
 
     def check(self, question: str, answer: Any) -> None:
-        """Say whether an answer is right, and record it in the cell's output for the grader."""
+        """Say whether an answer is right, and record it for the grader.
+
+        It counts until another is checked. A blank, or a function that stops with an error, does
+        not take its place.
+
+        Parameters
+        ----------
+        question : str
+            Its name, such as ``"q1"``.
+        answer : number, function, list of names, or text
+            Whichever the question asks for.
+
+        Examples
+        --------
+        >>> hw = start("homework-4", "s1234567")  # doctest: +ELLIPSIS
+        Homework 4...
+        >>> hw.check("q9", "b")  # doctest: +ELLIPSIS
+        ✗ q9: not yet
+        ...
+        """
         asked = self._assignment.question(question)
         recorded = asked.capture(answer, self._variant)
         verdict = asked.judge(recorded, self._variant)
-        parts = [verdict.feedback] if verdict.feedback else []
-        answers = self._answers[question]
-        if verdict.state is not State.NOT_ATTEMPTED:
-            answers[:] = [*(old for old in answers if old != recorded), recorded]
-        elif answers:
-            parts.append("The answer that you checked before still counts.")
+        attempted = verdict.state is not State.NOT_ATTEMPTED
+        if attempted:
+            self._last_verdicts[question] = verdict
+            self._ledger.add(question, recorded)
 
+        parts = [verdict.feedback]
+        if verdict.state is State.NOT_YET and self._is_for_practice_data(asked, recorded):
+            parts = [reports.OTHER_DATA]
+        counted = self._ledger.marks[question]
+        if counted.record and counted.answer != recorded:
+            parts.append(
+                f"The answer that you checked before still counts: {counted.verdict.state}."
+            )
         if verdict.state is State.NOT_YET and self._hints_shown[question] < len(asked.hints):
             parts.append(f'For a hint, run hw.hint("{question}") in a new cell.')
-        if verdict.state is not State.NOT_ATTEMPTED and not self.student_id:
-            parts.append(NO_ID)
-        report = Report(f"{LOOKS[verdict.state][0]} {question}: {verdict.state}", parts)
-        self._show(report, verdict.state, {question: self._tries(question) or [None]})
+        if attempted and not self.student_id:
+            parts.append(reports.NO_ID)
+        if self._ledger.at_risk:
+            parts.append(reports.AT_RISK)
+        title = f"{reports.LOOKS[verdict.state][0]} {question}: {verdict.state}"
+        report = Report(title, [part for part in parts if part])
+        self._show(report, verdict.state, self._ledger.content_for(question))
+
+        if attempted and "introduction" in self._displays:
+            self._introduce(update=True)
+        if attempted and "summary" in self._displays:
+            self._summarise(update=True)
 
     def hint(self, question: str) -> Report:
-        """One more hint each time that it is called. Hints cost no points, and are not recorded."""
+        """One more hint each time that it is called. Hints cost no points, and are not recorded.
+
+        Parameters
+        ----------
+        question : str
+
+        Examples
+        --------
+        >>> hw = start("homework-1", "s1234567")  # doctest: +ELLIPSIS
+        Homework 1...
+        >>> hw.hint("q2").parts[0]
+        'Hint 1 of 2. AIC is a measure of misfit plus a penalty for each coefficient.'
+        """
         hints = self._assignment.question(question).hints
         self._hints_shown[question] += 1
         shown = hints[: self._hints_shown[question]]
@@ -105,70 +162,75 @@ class Homework:
         return Report(f"Hints for {question}", parts or ["This question has no hints."])
 
     def verdict(self, question: str) -> Verdict:
-        """The verdict on the last answer that was checked: its state, feedback and mistake."""
-        answers = self._answers[question] or [None]
-        return self._assignment.question(question).judge(answers[-1], self._variant)
+        """The verdict on the last answer that was checked: its state, feedback and mistake.
+
+        Parameters
+        ----------
+        question : str
+
+        Examples
+        --------
+        >>> hw = start("homework-1", "s1234567")  # doctest: +ELLIPSIS
+        Homework 1...
+        >>> print(hw.verdict("q1").state)
+        not attempted
+        """
+        name = self._assignment.question(question).name
+        return self._last_verdicts.get(name, self._ledger.marks[name].verdict)
 
     def summary(self) -> None:
-        """Show the state of every question, and the points so far.
+        """Show the state of every question, and the points that the saved notebook will get.
 
         It records every answer again, so that deleting a cell cannot lose an answer shown here.
+
+        Examples
+        --------
+        >>> start("homework-1", "s1234567").summary()  # doctest: +ELLIPSIS
+        Homework 1...
+        You have 0 of the 14 points...
         """
-        questions = self._assignment.questions
-        states = {question: self.verdict(question.name).state for question in questions}
-        table = pd.DataFrame(
-            [(q.name, q.title, f"{q.points:g}", f"{LOOKS[s][0]} {s}") for q, s in states.items()],
-            columns=["question", "topic", "worth", "state"],
-        )
-        earned = sum(q.points for q, state in states.items() if state is State.RIGHT)
-        written = sum(q.points for q in questions if isinstance(q, Written))
-        automatic = sum(q.points for q in questions) - written
-        points = f"You have {earned:g} of the {automatic:g} points that are marked automatically."
-        if written:
-            points += f" Your instructor marks the written answers, for {written:g} more."
-        closing = "Save the notebook with its outputs: they hold your answers."
-        report = Report(
-            self._assignment.title, [table, points, closing if self.student_id else NO_ID]
-        )
-        self._show(
-            report, State.RECORDED, {q.name: self._tries(q.name) or [None] for q in questions}
-        )
+        self._ledger.recall()
+        self._summarise()
 
-    def _introduce(self) -> None:
-        parts: list[str | pd.DataFrame] = [
-            f"Student id: {self.student_id}" if self.student_id else NO_ID,
-            f"Your {len(self.data)} cases are in hw.data, and hw.formula is {self.formula}",
-        ]
-        if self.given:
-            rows = [(f'hw.given["{name}"]', _in_words(value)) for name, value in self.given.items()]
-            parts.append(pd.DataFrame(rows, columns=["you are given", "value"]))
+    def _summarise(self, update: bool = False) -> None:
+        notices = [reports.NOT_SAVED] if self._lasting and self._ledger.saved is None else []
+        report = reports.summary_of(self._ledger.work(), notices)
+        options = self._display_options("summary", update)
+        self._show(report, State.RECORDED, self._ledger.content(), **options)
+
+    def _introduce(self, update: bool = False) -> None:
+        notices = [reports.DATA_CHANGED] if self._ledger.data_changed else []
+        if self._lasting:
+            notices.append(reports.so_far(self._ledger.marks.values()))
+        report = reports.introduction(self._assignment.title, self._variant, notices)
         state = State.RECORDED if self.student_id else State.NOT_YET
-        self._show(Report(self._assignment.title, parts), state, {})
+        options = self._display_options("introduction", update)
+        self._show(report, state, self._ledger.content(starts=True), **options)
 
-    def _tries(self, question: str) -> list[Any]:
-        """The answers to record. Drafts of a written answer stay private."""
-        answers = self._answers[question]
-        return answers[-1:] if isinstance(self._assignment.question(question), Written) else answers
+    def _display_options(self, name: str, update: bool) -> dict[str, Any]:
+        if not self._lasting:
+            return {}
+        display_id = self._displays.setdefault(name, uuid.uuid4().hex)
+        return {"transient": {"display_id": display_id}, "update": update}
 
-    def _show(self, report: Report, state: State, tries: dict[str, list[Any]]) -> None:
-        """Display at once, so that the record is saved wherever in its cell the call stands."""
-        from IPython import get_ipython
-        from IPython.display import publish_display_data
+    def _show(self, report: Report, state: State, content: dict[str, Any], **options: Any) -> None:
+        self._recorded = True
+        self._warned |= any(part is reports.NO_ID for part in report.parts)
+        reports.show(report, state, content, **options)
 
-        if get_ipython() is None:
-            print(report)
-            return
-        style = (
-            f"border-left:4px solid {LOOKS[state][1]};padding:0.3em 0 0.1em 0.8em;max-width:52em"
-        )
-        html = f'<div style="{style}">{report._repr_html_()}</div>'
-        data, metadata = as_output(self._assignment.name, self.student_id, tries)
-        publish_display_data({"text/plain": repr(report), "text/html": html} | data, metadata)
+    def _is_for_practice_data(self, question: Question, recorded: Any) -> bool:
+        if not self.student_id or not isinstance(question, Number):
+            return False
+        return question.judge(recorded, practice_variant(self._assignment)).state is State.RIGHT
 
-
-def _in_words(value: Any) -> str:
-    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        return format_terms(value)
-    if isinstance(value, list | tuple) and all(isinstance(item, list | tuple) for item in value):
-        return f"a list of {len(value)}"
-    return str(value)
+    def _after_cell(self, cell: Cell) -> None:
+        """Label numbers that are not the student's, and replace a record that an error removed."""
+        if not self.student_id and not self._warned:
+            reports.show(reports.PRACTICE, State.NOT_YET)
+        elif self.student_id and cell.stale:
+            reports.show(reports.stale_report(cell), State.NOT_YET)
+        lost = cell.failed and not self._recorded and RECORDING_CALL.search(cell.source)
+        if lost and any(mark.record for mark in self._ledger.marks.values()):
+            report = Report("", ["The answers that you checked before still count."])
+            reports.show(report, State.RECORDED, self._ledger.content())
+        self._recorded = self._warned = False

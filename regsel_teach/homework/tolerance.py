@@ -1,8 +1,8 @@
-"""When numbers count as right: allow for rounding, but never for a known mistake.
+"""When numbers count as right: allow for rounding, but not for a known mistake.
 
-An answer is right if it is less than one unit from the true value in the last decimal place that
-was asked for. Where a known mistake comes within three such units, on one student's variant, that
-student is asked for more decimals, until it does not.
+The true value, rounded to the decimals that were asked for or to more, is always right. So is any
+other number less than one unit away in the last of those decimals, unless a known mistake explains
+it better.
 """
 
 import math
@@ -43,6 +43,14 @@ def _is_rounding(answer: Sequence[float], exact: Sequence[float], places: range)
     return any(distance(answer, [round(value, d) for value in exact]) == 0 for d in places)
 
 
+def _is_nearest(answer: Sequence[float], exact: Sequence[float], places: int) -> bool:
+    """Whether no other numbers with that many decimals are nearer. A half may go either way."""
+    half = 0.50001 * 10.0**-places
+    return (
+        _is_rounding(answer, answer, range(places, places + 1)) and distance(answer, exact) < half
+    )
+
+
 def compare(
     answer: Sequence[float],
     right: Sequence[float],
@@ -50,27 +58,23 @@ def compare(
     decimals: int,
 ) -> Verdict:
     """Judge numbers against the right ones and against those that known mistakes lead to."""
-    same = unit(decimals + SPARE_DECIMALS - 1)
-    gaps = {m: gap for m, values in wrong.items() if (gap := distance(values, right)) > same}
-    needed = decimals
-    while 3 * unit(needed) > min(gaps.values(), default=math.inf):
-        needed += 1
-
+    finest = decimals + SPARE_DECIMALS - 1
     error = distance(answer, right)
-    if error <= same:
-        return Verdict(State.RIGHT)
-    roundings = range(min(decimals, 0), needed + 1)
-    if error < unit(needed) and not any(_is_rounding(answer, wrong[m], roundings) for m in gaps):
+    if error <= unit(finest) or any(_is_nearest(answer, right, d) for d in range(decimals, finest)):
         return Verdict(State.RIGHT)
 
-    # A coarse rounding of the right answer is never blamed on a mistake that lies near it.
-    if not _is_rounding(answer, right, range(decimals, needed + 1)):
-        errors = {mistake: distance(answer, wrong[mistake]) for mistake in gaps}
-        nearest = min(errors, key=errors.__getitem__, default=None)
-        if nearest and errors[nearest] < min(unit(decimals), error):
-            return diagnosed(nearest)
+    wrong = {m: values for m, values in wrong.items() if distance(values, right) > unit(finest)}
+    errors = {mistake: distance(answer, values) for mistake, values in wrong.items()}
+    nearest = min(errors, key=errors.__getitem__, default=None)
+    if nearest and errors[nearest] < min(unit(decimals), error):
+        return diagnosed(nearest)
+
+    roundings = range(min(decimals, 0), finest)
+    is_close = error < unit(decimals)
+    if is_close and not any(_is_rounding(answer, values, roundings) for values in wrong.values()):
+        return Verdict(State.RIGHT)
     if error < unit(decimals - 1):
-        places = needed + (error < unit(needed))
-        advice = f"Round nothing on the way, and give at least {places} decimals."
+        places = max(decimals + is_close, 1)
+        advice = f"Round nothing on the way, and give {places} or more decimals."
         return Verdict(State.NOT_YET, f"That is close, but not close enough. {advice}")
     return Verdict(State.NOT_YET)

@@ -133,6 +133,11 @@ def work_in(notebook: Any, own: Collection[Assignment] = ()) -> list[Work]:
     return found
 
 
+def belongs(record: Record, student: str, fingerprint: str | None) -> bool:
+    """Whether an answer was worked by this student on this variant, as far as the record says."""
+    return record.student == student and record.fingerprint in (None, fingerprint)
+
+
 def student_of(records: Iterable[Record]) -> Record | None:
     """The record that names the student: that of the start, and not of a cell that was pasted."""
     return max(records, key=lambda r: (bool(r.student), r.question is None, r.order), default=None)
@@ -154,12 +159,10 @@ def _work(assignment: Assignment, records: list[Record], notebook: Any) -> Work:
         records = [r for r in records if r.student or r in practised]
 
     variant = assignment.variant_for(student)
-    # Format 1 judged the answers from under any id, and keeps the points that they earned.
-    counted = [
-        r
-        for r in records
-        if r.fingerprint is None or (r.student, r.fingerprint) == (student, fingerprint)
-    ]
+    counted = [r for r in records if belongs(r, student, fingerprint)]
+    if fingerprint is None:
+        # Format 1 judged the answers from under any id, and keeps the points that they earned.
+        counted = [r for r in records if r.fingerprint is None]
     marks = marks_from(counted, assignment, variant)
     marks = _with_typed_answers(marks, notebook, variant)
     remarks += _remarks(records, marks, student, fingerprint)
@@ -251,7 +254,8 @@ def _remarks(
     }
     left = [record for record in answers if record.question not in settled]
     early = {r.question for r in left if student and not r.student}
-    changed = {r.question for r in left if r.student == student and r.fingerprint != fingerprint}
+    mine = [record for record in left if record.student == student]
+    changed = {r.question for r in mine if not belongs(r, student, fingerprint)}
     for when, questions in [("before the id was typed", early), ("on other data", changed)]:
         if questions := [name for name in names if name in questions]:
             remarks.append(f"Checked {when}, and not again: {listing(questions, 12)}.")

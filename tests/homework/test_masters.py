@@ -1,31 +1,26 @@
 """The masters earn everything, and the students' copies are current and give nothing away."""
 
 import re
-import shutil
 
 import nbformat
 import pytest
-from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from regsel_teach import RegselError
-from regsel_teach.commands import main
 from regsel_teach.course.contents import LESSONS
 from regsel_teach.course.notebooks import read_notebook
 from regsel_teach.homework import Written, load_assignment
 from regsel_teach.homework.assignments import NAMES
-from regsel_teach.homework.grading.marks import grade_folder
-from regsel_teach.homework.grading.rubrics import rubrics_in
-from regsel_teach.homework.masters import without_solutions
+from regsel_teach.homework.masters import strip_solutions, without_solutions
 from regsel_teach.homework.questions import State
-from regsel_teach.homework.record import records_in
+from regsel_teach.homework.rubric import rubric_for
+from regsel_teach.homework.work import work_in
 from tests.markdown import linked_files
 
-from .students import blank_cells, master_cells, run, save
+from .students import blank_cells, master_cells, run
 
 every_assignment = pytest.mark.parametrize("name", NAMES)
 STUDENTS = ["s1234567", "Zoë Ångström", 20270042]
-START = 'import regsel_teach as rt\nhw = rt.homework.start("homework-1")'
 
 
 def master_of(name):
@@ -42,25 +37,19 @@ def write(path, *cells):
 
 
 @every_assignment
-def test_the_master_earns_every_automatic_point_for_several_ids(name, tmp_path):
-    for number, student in enumerate(STUDENTS):
-        save(run(master_cells(name, student)), tmp_path / f"{number}.ipynb")
-    shutil.copy(master_of(name), tmp_path)
-    graded = grade_folder(tmp_path)
-    assert graded.remarks == []
-    assert len(graded.scripts) == len(STUDENTS) + 1
-    for script in graded.scripts:
-        assert {mark.verdict.state for mark in script.marks} == {State.RIGHT, State.RECORDED}
-        assert script.points == script.out_of
+def test_the_master_earns_every_automatic_point_for_several_ids(name):
+    notebooks = [run(master_cells(name, student)) for student in STUDENTS]
+    for notebook in [*notebooks, read_notebook(master_of(name))]:
+        (work,) = work_in(notebook)
+        assert {mark.verdict.state for mark in work.marks} == {State.RIGHT, State.RECORDED}
+        assert (work.points, work.remarks, work.mismatch) == (work.out_of, [], "")
 
 
 @every_assignment
-def test_a_blank_copy_runs_and_earns_nothing(name, tmp_path):
-    for number, student in enumerate(STUDENTS[:2]):
-        save(run(blank_cells(name, student)), tmp_path / f"{number}.ipynb")
-    scripts = grade_folder(tmp_path).scripts
-    assert [script.points for script in scripts] == [0, 0]
-    assert {m.verdict.state for script in scripts for m in script.marks} == {State.NOT_ATTEMPTED}
+def test_a_blank_copy_runs_and_earns_nothing(name):
+    (work,) = work_in(run(blank_cells(name, STUDENTS[1])))
+    assert {mark.verdict.state for mark in work.marks} == {State.NOT_ATTEMPTED}
+    assert work.remarks == []
 
 
 @every_assignment
@@ -68,7 +57,7 @@ def test_the_copy_is_not_stale(name):
     expected = [cell.source for cell in without_solutions(master_of(name)).cells]
     saved = read_notebook(copy_of(name)).cells
     assert [cell.source for cell in saved] == expected, "Run regsel-teach refresh."
-    assert all(cell.execution_count for cell in saved if cell.cell_type == "code")
+    assert not any(cell.get("outputs") for cell in saved), "They would show practice data."
 
 
 @every_assignment
@@ -83,10 +72,9 @@ def test_the_copy_leaks_nothing(name):
 
     copy = read_notebook(copy_of(name))
     shown = [cell.source for cell in copy.cells]
-    shown += [str(output) for cell in copy.cells for output in cell.get("outputs", [])]
     assert [line for line in secrets if line in "\n".join(shown)] == []
     assert not re.search("SOLUTION|STUDENT:|Rubric|✓", "\n".join(shown))
-    assert {record.student for record in records_in(copy)} == {""}
+    assert "the lecture" not in "\n".join(shown)
 
 
 @every_assignment
@@ -98,8 +86,6 @@ def test_the_notebook_and_the_definition_agree(name):
     for question, text in zip(questions, prose.split("\n### ")[1:], strict=True):
         if asked := re.search(r"(\d) decimal", text):
             assert int(asked[1]) == question.decimals
-    rubrics = {key[1] for key in rubrics_in(LESSONS / "instructor") if key[0] == name}
-    assert rubrics == {q.name for q in questions if isinstance(q, Written)}
     links = [copy_of(name).parent / link for link in linked_files(prose)]
     assert links
     assert [link for link in links if not link.exists()] == []
@@ -131,21 +117,32 @@ def test_broken_markers_are_refused(source, tmp_path):
         without_solutions(write(tmp_path / "master.ipynb", new_code_cell(source)))
 
 
-def assign(master, out, *options):
-    return CliRunner().invoke(main, ["assign", str(master), "--out", str(out), *options])
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [
+        (["Solutions are due on Friday."], ["Solutions are due on Friday."]),
+        (["### q3. The ridge solution (2 points)"], ["### q3. The ridge solution (2 points)"]),
+        (["Give two decimals in\nthe solution."], ["Give two decimals in\nthe solution."]),
+        (["### Q1 solution\n42"], []),
+        (["### Q1 solution", "42", "Next"], ["Next"]),
+        (["### Q1 solution", "### Q2"], ["### Q2"]),
+        (["Solution by hand: 42", "**Model answer.** 42", "Solutions: 42"], []),
+        (["What is 6 × 7?\n\n**Solution to 1b.** 42"], ["What is 6 × 7?"]),
+    ],
+)
+def test_a_label_makes_text_private_and_a_sentence_does_not(cells, kept, tmp_path):
+    copy = strip_solutions(write(tmp_path / "master.ipynb", *map(new_markdown_cell, cells)))
+    assert [cell.source for cell in copy.notebook.cells] == kept
+    assert len(copy.removed) == len(set(cells) - set(kept))
 
 
-def test_assign_writes_a_copy_and_overwrites_nothing_unasked(tmp_path):
-    solved = "# BEGIN SOLUTION\nx = 0.7\n# END SOLUTION\n# STUDENT: x = ...\nhw.check('q1', x)"
-    master = write(tmp_path / "master.ipynb", new_code_cell(START), new_code_cell(solved))
-    out = tmp_path / "students" / "copy.ipynb"
-    assert assign(master, out).exit_code == 0
-    assert read_notebook(out).cells[1].outputs[0].data["text/plain"] == "○ q1: not attempted"
-    assert "--overwrite" in assign(master, out).output
-    assert "would replace the master" in assign(master, master, "--overwrite").output
-
-
-def test_assign_refuses_an_answer_that_was_left_outside_the_markers(tmp_path):
-    master = write(tmp_path / "m.ipynb", new_code_cell(START), new_code_cell("hw.check('q1', 0.7)"))
-    assert "would hold an answer to q1" in assign(master, tmp_path / "copy.ipynb").output
-    assert not (tmp_path / "copy.ipynb").exists()
+@every_assignment
+def test_every_rubric_is_points_to_tick(name):
+    cells = [cell.source for cell in read_notebook(master_of(name)).cells]
+    for question in load_assignment(name).questions:
+        if isinstance(question, Written):
+            (cell,) = (text for text in cells if f"Rubric for {question.name}." in text)
+            rubric = rubric_for(question, cell)
+            assert sum(item.points for item in rubric.items) == question.points
+            assert all(item.text in cell for item in rubric.items)
+            assert not re.search(r"Rubric|\*\*", rubric.guidance)

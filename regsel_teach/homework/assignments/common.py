@@ -45,7 +45,7 @@ WRONG_DIRECTION = Mistake(
 )
 ODDS = Mistake(
     "odds for probability",
-    "Those are odds, which weigh one outcome against the rest. A probability is one outcome's "
+    "Those are odds, which compare one outcome with the rest. A probability is one outcome's "
     "share of the whole.",
 )
 SD_AND_VARIANCE = Mistake(

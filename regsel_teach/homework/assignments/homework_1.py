@@ -9,6 +9,7 @@ from ..draws import Draws
 from ..numeric import Number
 from ..questions import Choice, Mistake, Written
 from ..variant import Variant
+from . import figures
 from .common import LOG10, NO_INTERCEPT, WRONG_DIRECTION, score, some_cases
 from .homework_1_functions import (
     AIC_AS_A_TEST,
@@ -77,8 +78,8 @@ assignment = Assignment(
                 NO_INTERCEPT: lambda v: _adjusted(v, 1, v.model("model").size),
                 Mistake(
                     "TSS divided by n",
-                    "TSS is measured about an estimated mean, which has "
-                    "cost it a degree of freedom.",
+                    "TSS is measured about an estimated mean, so it has one degree of freedom "
+                    "fewer than n.",
                 ): lambda v: _adjusted(v, 0, v.model("model").size + 1),
             },
             hints=[
@@ -109,10 +110,10 @@ assignment = Assignment(
                 ): lambda v: _aic(v) + len(v.data) * GAUSSIAN + 2,
             },
             hints=[
-                "AIC is a measure of misfit plus a charge for each coefficient.",
+                "AIC is a measure of misfit plus a penalty for each coefficient.",
                 "The misfit is n times the natural log of the maximum-likelihood variance.",
             ],
-            takeaway="Alone, this number says nothing. Only differences between models matter.",
+            takeaway="This number has no meaning alone. Only differences between models matter.",
         ),
         WRITE_AICC,
         MEND_BIC,
@@ -129,8 +130,8 @@ assignment = Assignment(
                 WRONG_DIRECTION: lambda v: _pick(v, "bic", max),
                 Mistake(
                     "AIC for BIC",
-                    "That is AIC's choice. AIC aims to predict and BIC to find the "
-                    "true model, so they charge differently for a coefficient.",
+                    "That is AIC's choice. AIC aims to predict and BIC to find the true model, so "
+                    "their penalties for a coefficient differ.",
                 ): lambda v: _pick(v, "aic", min),
             },
             hints=[
@@ -197,19 +198,21 @@ assignment = Assignment(
             "q9",
             "Within 2 of the best",
             points=3,
+            figures=figures.noise_columns,
             rubric=["what the experiment showed", "why it had to", "what follows for the claim"],
-            hints=["What is the most that AIC can rise when one predictor is added?"],
+            hints=["What is the most that AIC can rise when one coefficient is added?"],
         ),
         Written(
             "q10",
             "Advice for the design office",
             points=3,
+            figures=figures.choices,
             rubric=[
                 "one model, with evidence from your table",
                 "why the criteria can differ",
                 "one thing that the analysis does not show",
             ],
-            hints=["Compare what each criterion charges for one coefficient at your n."],
+            hints=["Compare the criteria's penalties for one coefficient at your n."],
         ),
     ],
 )

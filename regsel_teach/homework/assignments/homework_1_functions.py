@@ -23,7 +23,7 @@ def _faulty_bic(n: int, rss: float, p: int) -> float:
 
 
 def _break_even(n: int, p: int) -> float:
-    """The p-value of a predictor that lowers the RSS just enough to pay its way under AIC."""
+    """The p-value of a predictor that lowers the RSS just enough to leave AIC unchanged."""
     rss_ratio = math.exp((score("aic", n, 1.0, p + 1) - score("aic", n, 1.0, p)) / n)
     return fdtrc(1, n - p - 2, (n - p - 2) * (rss_ratio - 1))
 
@@ -48,13 +48,13 @@ WRITE_AICC = Function(
     mistakes={
         Mistake(
             "misprinted AICc",
-            "You have used the denominator as the lecture's slide "
-            "misprints it. Lesson 2 shows which one the lecture's own table needs.",
+            "You have used the denominator as it is misprinted in Li (2017). Lesson 2 shows which "
+            "one agrees with Li's own table.",
         ): lambda n, rss, p: _corrected(n, rss, p, p + 2, n - (p + 2) + 1),
         Mistake(
             "σ² not counted in the correction",
-            "Your K is one short. In the correction it "
-            "counts everything that is estimated, not only the regression coefficients.",
+            "Your K is too small by one. In the correction it counts everything that is "
+            "estimated, not only the regression coefficients.",
         ): lambda n, rss, p: _corrected(n, rss, p, p + 1, n - (p + 1) - 1),
         SIGMA_IN_PENALTY: lambda n, rss, p: score("aicc", n, rss, p) + 2,
         LOG10: lambda n, rss, p: in_base_ten("aicc", n, rss, p),
@@ -63,10 +63,11 @@ WRITE_AICC = Function(
         ): lambda n, rss, p: score("aic", n, rss, p),
     },
     hints=[
-        "Compute AIC first, then add a correction that vanishes as n grows.",
+        "Compute AIC first, then add a correction that tends to 0 as n grows.",
         "The correction has its own count, K. List what is estimated besides the slopes.",
     ],
-    takeaway="The correction grows without bound as the model uses up the cases.",
+    takeaway="The correction grows without bound as the number of coefficients approaches the "
+    "number of cases.",
 )
 
 MEND_BIC = Function(
@@ -98,8 +99,8 @@ AIC_AS_A_TEST = Function(
     mistakes={
         Mistake(
             "AIC taken for a 5% test",
-            "AIC has no 5% level in it, and keeps predictors "
-            "that are far from significant. Work from the tie in AIC.",
+            "AIC does not use a 5% level, and keeps predictors that are far from significant. "
+            "Work from the tie in AIC.",
         ): lambda n, p: 0.05,
         Mistake(
             "large-sample threshold",
@@ -120,5 +121,6 @@ AIC_AS_A_TEST = Function(
         "Set the two AICs equal, and solve for the ratio of the two RSS.",
         "F depends on the RSS only through that ratio. scipy.stats.f.sf gives its tail.",
     ],
-    takeaway="Try a large n: AIC keeps any predictor whose p-value is below about 0.157.",
+    takeaway="Try a large n: AIC keeps a predictor with one coefficient if its p-value is below "
+    "about 0.157.",
 )

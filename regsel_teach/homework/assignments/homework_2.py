@@ -11,6 +11,7 @@ from ..draws import Draws
 from ..numeric import Number
 from ..questions import Choice, Mistake, Written
 from ..variant import Variant
+from . import figures
 from .common import NO_INTERCEPT, NO_VARIANCE, SD_AND_VARIANCE, WRONG_DIRECTION, some_cases
 from .homework_2_functions import MEND_SIZE, WRITE_FPE, WRITE_PRESS
 
@@ -68,12 +69,13 @@ def _worst_of_the_table(v: Variant) -> Model:
 
 SUBMODEL_VARIANCE = Mistake(
     "the submodel's variance",
-    "You have estimated σ² from the submodel. What it leaves out inflates that estimate, and "
-    "every model would be measured with its own ruler. One estimate must serve them all.",
+    "You have estimated σ² from the submodel. That estimate is too large if the submodel omits a "
+    "useful predictor, and it differs from model to model. Cp uses one estimate for all models.",
 )
 ML_VARIANCE = Mistake(
     "variance divided by n",
-    "Dividing RSS by n underestimates σ², since the fit has used up degrees of freedom.",
+    "Dividing RSS by n underestimates σ², since the residuals have fewer than n degrees of "
+    "freedom.",
 )
 
 assignment = Assignment(
@@ -115,7 +117,7 @@ assignment = Assignment(
             },
             hints=[
                 "Cp measures the model's RSS in units of the variance from q1, unrounded.",
-                "Add the charge for the coefficients, then remove the number of cases.",
+                "Add the penalty for the coefficients, then subtract the number of cases.",
             ],
             takeaway="A model that leaves out nothing important has Cp near p′. Does this one?",
         ),
@@ -128,8 +130,8 @@ assignment = Assignment(
             mistakes={
                 Mistake(
                     "fitted value for prediction",
-                    "That is the fitted value, which this patient "
-                    "has pulled towards their own response.",
+                    "That is the fitted value, which is too close to this patient's response "
+                    "because the patient was used in the fit.",
                 ): _of_patient(lambda y, e, h: y - e),
                 Mistake(
                     "error for prediction", "That is the error of the prediction. One step remains."
@@ -159,7 +161,7 @@ assignment = Assignment(
             mistakes={
                 Mistake(
                     "one charge for two predictors",
-                    "α is the charge for each coefficient. How many more has the large model?",
+                    "α is the penalty for each coefficient. How many more has the large model?",
                 ): lambda v: _tie(v) * len(STRONG),
                 NO_VARIANCE: lambda v: _tie(v) * v.models.sigma2_full,
                 SUBMODEL_VARIANCE: lambda v: _tie(v) * v.models.sigma2_full / _own_variance(v),
@@ -175,7 +177,7 @@ assignment = Assignment(
             mistakes={
                 Mistake(
                     "Cp for FPE at your α",
-                    "That is the choice at α = 2, which is Cp's. Your α charges more.",
+                    "That is the choice at α = 2, which is Cp's. Your α is larger.",
                 ): lambda v: v.models.best("cp"),
                 NO_VARIANCE: lambda v: v.models.best(
                     fpe_alpha(v.given["alpha"] / v.models.sigma2_full)
@@ -183,7 +185,7 @@ assignment = Assignment(
                 WRONG_DIRECTION: _worst_of_the_table,
             },
             hints=[
-                "Within one size every model pays the same penalty, so the table has the winner.",
+                "All models of one size have the same penalty, so the table has the winner.",
                 "Your mended function from q7 gives its size.",
             ],
             takeaway="Another sample of patients would often choose otherwise. Ask a classmate.",
@@ -192,6 +194,7 @@ assignment = Assignment(
             "q9",
             "A perfect Cp",
             points=3,
+            figures=figures.cp_by_size,
             rubric=[
                 "the algebra for the full model",
                 "what that means for the claim",
@@ -203,14 +206,15 @@ assignment = Assignment(
             "q10",
             "What error should the clinic expect?",
             points=3,
+            figures=figures.three_errors,
             rubric=[
                 "the three figures, and why they differ",
                 "whether the second is honest, and why",
                 "how you would get an honest figure",
             ],
             hints=[
-                "Which patients had a say in the choice of the model?",
-                "An honest test uses a patient who had no say in any step of the work.",
+                "Which patients were used to choose the model?",
+                "An honest test uses a patient who was not used in any step of the work.",
             ],
         ),
     ],

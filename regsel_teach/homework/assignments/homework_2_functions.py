@@ -65,7 +65,8 @@ WRITE_FPE = Function(
         "Write the two expectations in the question side by side, and eliminate σ².",
         "The result is RSS times a ratio that is larger than 1.",
     ],
-    takeaway="Fitting flatters twice: RSS is p′σ² too small, and new errors are p′σ² larger.",
+    takeaway="Estimating the coefficients has two effects: it lowers the expected RSS by p′σ², "
+    "and it raises the expected new error by p′σ².",
 )
 
 WRITE_PRESS = Function(
@@ -77,13 +78,13 @@ WRITE_PRESS = Function(
     mistakes={
         Mistake(
             "leverages ignored",
-            "That is the RSS. Each case helped to fit itself, so its "
-            "residual is smaller than its error would be if it were left out.",
+            "That is the RSS. Each case was used in the fit, so its residual is smaller than its "
+            "error would be if it were left out.",
         ): lambda residuals, leverages: _press(residuals, 0 * leverages),
         Mistake(
             "1 − h not squared",
-            "Only part of each deleted residual has been squared. That "
-            "sum belongs to SRSS, in lesson 6, and charges half as much for a predictor.",
+            "Only part of each deleted residual has been squared. That sum belongs to SRSS, in "
+            "lesson 6, and its penalty for a predictor is half as large.",
         ): lambda residuals, leverages: _press(residuals, 1 - np.sqrt(1 - leverages)),
         Mistake(
             "multiplied by 1 − h",
@@ -95,7 +96,7 @@ WRITE_PRESS = Function(
         ): lambda residuals, leverages: _press(residuals, leverages) / len(residuals),
     },
     hints=["Use what you did for one patient in q4, on all of them at once."],
-    takeaway="Each case is predicted by coefficients that it had no part in fitting.",
+    takeaway="Each case is predicted by coefficients that were estimated without it.",
 )
 
 MEND_SIZE = Function(

@@ -13,6 +13,7 @@ from ..draws import Draws
 from ..numeric import Number
 from ..questions import Choice, Mistake, Written
 from ..variant import Variant
+from . import figures
 from .common import ODDS, SD_AND_VARIANCE, some_cases
 from .homework_3_functions import MEND_NORMALISE, WRITE_ACCEPTANCE, WRITE_LOG_POSTERIOR, WRITE_MU
 
@@ -57,7 +58,7 @@ def _as_in_the_paper(v: Variant) -> float:
     return large - small
 
 
-REVERSED = Mistake("models reversed", "That speaks for the other model of the two.")
+REVERSED = Mistake("models reversed", "That is the value for the other model of the two.")
 
 assignment = Assignment(
     "homework-3",
@@ -73,8 +74,8 @@ assignment = Assignment(
                 ODDS: lambda v: math.exp(_log_odds(v)),
                 Mistake(
                     "prior left out",
-                    "You have weighed the models by the Bayes factor alone. "
-                    "That sets μ to ½, which is neither your prior nor a neutral one.",
+                    "You have compared the models by the Bayes factor alone. That sets μ to ½, "
+                    "which is neither your prior nor a neutral one.",
                 ): lambda v: expit(_log_odds(v, 0)),
                 REVERSED: lambda v: expit(-_log_odds(v)),
                 Mistake(
@@ -82,10 +83,12 @@ assignment = Assignment(
                 ): _log_odds,
             },
             hints=[
-                "The difference of the two values of equation (10) is the posterior log odds.",
+                "The difference of the two values of equation (10) is the posterior log odds. "
+                'rt.log_bayes_factor agrees with it, at μ = ½, only with prior="liang".',
                 "The two probabilities must sum to 1.",
             ],
-            takeaway="Among all 512 models each has far less: a winner is seldom a sure thing.",
+            takeaway="Among all 512 models each has far less probability. Even the best model is "
+            "seldom certain.",
         ),
         MEND_NORMALISE,
         WRITE_MU,
@@ -118,8 +121,8 @@ assignment = Assignment(
                 "What are the log odds at μ = ½? What is σ̂²ₖ in the new units?",
                 "Solve the link for α. Your function from q4 should then return ½.",
             ],
-            takeaway="α is a price for each coefficient, not a significance level, and μ = ½ can "
-            "mean any price at all.",
+            takeaway="α is a penalty for each coefficient, not a significance level. μ = ½ can "
+            "mean any penalty, depending on the units.",
         ),
         Choice(
             "q6",
@@ -128,9 +131,8 @@ assignment = Assignment(
             mistakes={
                 Mistake(
                     "most probable for median model",
-                    "That is the single most probable model, "
-                    "which holds little of the probability. Here each term is judged by all the "
-                    "models that have it.",
+                    "That is the single most probable model, which has little of the probability. "
+                    "Here each term is judged by all the models that have it.",
                 ): lambda v: _posterior(v).best,
                 Mistake(
                     "μ = ½ for your α",
@@ -144,7 +146,8 @@ assignment = Assignment(
             hints=[
                 "A term's inclusion probability is the total over the rows whose terms include it."
             ],
-            takeaway="Two terms that carry the same information can share it, and both fall short.",
+            takeaway="Two terms with the same information can divide the probability between "
+            "them, so that both are below one half.",
         ),
         Number(
             "q7",
@@ -153,9 +156,9 @@ assignment = Assignment(
             mistakes={
                 Mistake(
                     "leverage term left out",
-                    "That compares the paper's D̂′, which follows "
-                    "adjusted R². The leave-one-out density itself charges about twice as much "
-                    "for a predictor, as AIC does.",
+                    "That compares Liang's D̂′, which follows adjusted R². If the model is "
+                    "correct, the leave-one-out density itself has about twice that penalty for a "
+                    "predictor, as AIC does.",
                 ): _as_in_the_paper,
                 Mistake(
                     "leverage term doubled",
@@ -171,13 +174,15 @@ assignment = Assignment(
                 "Each model's exact score is Liang's, plus a term in that model's own leverages.",
                 "The term is half the sum of log(1 − h). Then take the difference of the models.",
             ],
-            takeaway="Unlike the Bayes factor behind q2, this one is the same in any units.",
+            takeaway="This factor is the same in any units. The Bayes factor in q2, under Liang's "
+            "prior, is not.",
         ),
         WRITE_ACCEPTANCE,
         Written(
             "q9",
             "Two analysts, one prior",
             points=3,
+            figures=figures.mean_sizes,
             rubric=[
                 "what changes and what does not, with your figures",
                 "the cause",
@@ -189,12 +194,13 @@ assignment = Assignment(
             "q10",
             "Has the sampler failed?",
             points=3,
+            figures=figures.sampler_run,
             rubric=[
                 "what a correct sampler should do here",
                 "evidence from your run",
-                "how to judge a run when the exact answer is out of reach",
+                "how to judge a run when the exact answer cannot be computed",
             ],
-            hints=["Is the sampler's job to find the best model, or to visit each in proportion?"],
+            hints=["Is the sampler meant to find the best model, or to visit each in proportion?"],
         ),
     ],
 )

@@ -61,8 +61,8 @@ WRITE_LOG_POSTERIOR = Function(
         ): lambda n, rss, p, mu: _log_weight(n, rss, p, 0),
         Mistake(
             "probability for odds",
-            "A predictor that comes in also stops being out. The "
-            "prior has a factor for each of those events.",
+            "The prior has a factor μ for each predictor in the model, and a factor 1 − μ for "
+            "each one left out. Adding a predictor changes both counts.",
         ): lambda n, rss, p, mu: _log_weight(n, rss, p, math.log(mu)),
         NO_INTERCEPT: lambda n, rss, p, mu: _log_weight(n + 1, rss, p, logit(mu)),
         Mistake(
@@ -104,7 +104,7 @@ MEND_NORMALISE = Function(
         "Print np.exp(-800) and np.exp(800).",
         "Adding one constant to every log weight changes no probability. Choose it well.",
     ],
-    takeaway="Stay in logs until the last step.",
+    takeaway="Work with logs until the last step.",
 )
 
 WRITE_MU = Function(
@@ -124,7 +124,7 @@ WRITE_MU = Function(
         ),
         Mistake(
             "chance of exclusion",
-            "Yours rises with α. Should a heavier penalty make a predictor more likely to be in?",
+            "Yours rises with α. Should a larger penalty make a predictor more likely to be in?",
         ): lambda **given: expit(-log_odds_from_alpha(**given)),
         Mistake(
             "term in n left out", "Your result does not depend on n. A small term is missing."
@@ -136,7 +136,7 @@ WRITE_MU = Function(
         "The link is a straight line between α and the log odds of μ. Compute those first.",
         "If the log odds are t, the probability is 1/(1 + exp(−t)).",
     ],
-    takeaway="μ_α takes in σ̂ₖ, so at a fixed α the response's units cancel.",
+    takeaway="μ_α depends on σ̂ₖ, so at a fixed α the response's units cancel.",
 )
 
 WRITE_ACCEPTANCE = Function(
@@ -157,7 +157,7 @@ WRITE_ACCEPTANCE = Function(
         ): lambda old, new, temperature: math.exp((new - old) / temperature),
         Mistake(
             "ratio inverted",
-            "Your chain always accepts a worse model, and hesitates over a better one.",
+            "Your chain always accepts a worse model, and sometimes rejects a better one.",
         ): lambda old, new, temperature: _capped((old - new) / temperature),
         Mistake(
             "ratio of logs",
@@ -169,11 +169,12 @@ WRITE_ACCEPTANCE = Function(
         ): lambda old, new, temperature: _capped(new - old),
         Mistake(
             "temperature inverted",
-            "Your hot chains are fussier than your cold ones. Heat should flatten the target.",
+            "Your chain accepts fewer moves at a higher temperature. A higher temperature should "
+            "make the models' probabilities more equal.",
         ): lambda old, new, temperature: _capped((new - old) * temperature),
     },
     hints=[
-        "Write the ratio of the two tempered weights, the proposal's on top.",
+        "Write the ratio of the two tempered weights, with the proposal's in the numerator.",
         "A ratio above 1 means that the move is always accepted.",
     ],
     takeaway="The unknown normalising constant cancels, so the chain never needs all 2ᵏ models.",

@@ -9,6 +9,7 @@ from ..draws import Draws
 from ..numeric import Number
 from ..questions import Choice, Mistake, Written
 from ..variant import Variant
+from . import figures
 from .common import some_cases
 from .homework_4_functions import (
     MEND_CROSS_VALIDATION,
@@ -75,7 +76,7 @@ assignment = Assignment(
                 ): lambda v: v.given["k"] ** 2 + 1,
             },
             hints=["How many models are tried at the first step? At the second? At the last?"],
-            takeaway="Compare that with 2ᵏ. The saving is why it can miss the best model.",
+            takeaway="Compare that with 2ᵏ. It fits so few models that it can miss the best one.",
         ),
         Choice(
             "q2",
@@ -85,14 +86,13 @@ assignment = Assignment(
             mistakes={
                 Mistake(
                     "ranked one at a time",
-                    "Those are the four that do best alone, and they "
-                    "largely repeat each other. Each step asks what a term adds to those already "
-                    "in.",
+                    "Those are the four that do best alone, and they have much the same "
+                    "information. Each step asks what a term adds to those already in.",
                 ): _best_singly,
                 Mistake(
                     "best subset for forward selection",
-                    "That is the best model of that size. "
-                    "On your data forward selection misses it, as it never takes a step back.",
+                    "That is the best model of that size. On your data forward selection misses "
+                    "it, as it never removes a term.",
                 ): _best_of_that_size,
             },
             hints=[
@@ -128,7 +128,8 @@ assignment = Assignment(
                 "Draw the normal curve. Mark where z is kept, and where its interval misses 0.",
                 "Every sample whose interval misses is among those that are kept.",
             ],
-            takeaway="p-values and intervals do not survive selection on the same data.",
+            takeaway="The usual p-values and intervals are not valid after selection on the same "
+            "data.",
         ),
         MEND_CROSS_VALIDATION,
         Number(
@@ -143,15 +144,15 @@ assignment = Assignment(
                 ): lambda v: softmax(-v.models.scored.scores("aic")).max(),
                 Mistake(
                     "winner taken to be certain",
-                    "That is the winner's weight relative to "
-                    "itself. Winning does not make a model true: it has 1,023 rivals.",
+                    "That is the winner's weight relative to itself. Winning does not make a "
+                    "model true: there are 1,023 other models.",
                 ): lambda v: 1,
             },
             hints=[
                 "Subtract the least AIC from every AIC, and turn each difference into a weight.",
                 "Scale the weights so that they sum to 1.",
             ],
-            takeaway="Most of the weight lies with other models. Averaging lets them speak.",
+            takeaway="Most of the weight belongs to other models. Averaging uses them too.",
         ),
         WRITE_AVERAGED_SD,
         Choice(
@@ -167,7 +168,7 @@ assignment = Assignment(
                 ): lambda v: "a",
                 Mistake(
                     "bias taken for chance",
-                    "Try it with a hundred times the cases. Does the coefficient fade?",
+                    "Try it with a hundred times the cases. Does the coefficient move towards 0?",
                 ): lambda v: "b",
                 Mistake(
                     "criterion blamed",
@@ -183,10 +184,11 @@ assignment = Assignment(
             "q10",
             "AIC or BIC?",
             points=3,
+            figures=lambda v: figures.two_worlds(),
             rubric=[
                 "what each does as n grows, with your figures",
                 "the aim of each",
-                "a choice for each of the two clients",
+                "advice for each of the two clients",
             ],
             hints=["Put α = 2 and α = log n into your function from q4."],
         ),
@@ -194,6 +196,7 @@ assignment = Assignment(
             "q11",
             "Referee a paragraph",
             points=3,
+            figures=figures.winner_by_aic,
             rubric=["three distinct faults, a point each, with a remedy for each"],
             hints=["Look at q5, q7 and q9 again."],
         ),

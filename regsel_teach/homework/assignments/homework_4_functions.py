@@ -98,7 +98,8 @@ WRITE_BOUND = Function(
         "BIC has two parts. What is the least that each can be, within the branch?",
         "The two least values need not come from one model.",
     ],
-    takeaway="If even this is worse than a model in hand, the whole branch can go unvisited.",
+    takeaway="If even this is worse than a model already found, no model in the branch needs to "
+    "be fitted.",
 )
 
 WRITE_OVERFIT = Function(
@@ -111,15 +112,15 @@ WRITE_OVERFIT = Function(
     mistakes={
         Mistake(
             "one predictor for m",
-            "That is the chance for one useless predictor. The search gets m tries.",
+            "That is the chance for one useless predictor. There are m of them.",
         ): lambda alpha, m: chdtrc(1, alpha),
         Mistake(
             "chances added",
-            "That is the expected number let in, which can pass 1. Work "
-            "from the chance that none gets in.",
+            "That is the expected number kept, which can be above 1. Work from the chance that "
+            "none is kept.",
         ): lambda alpha, m: m * chdtrc(1, alpha),
         Mistake(
-            "chance of none", "That is the chance that all of them stay out."
+            "chance of none", "That is the chance that none of them is kept."
         ): lambda alpha, m: (1 - chdtrc(1, alpha)) ** m,
         Mistake(
             "criterion taken for a 5% test",
@@ -128,7 +129,7 @@ WRITE_OVERFIT = Function(
     },
     hints=[
         "scipy.stats.chi2.sf(alpha, 1) is the chance for one predictor.",
-        "At least one gets in unless every one stays out.",
+        "At least one is kept unless every one is left out.",
     ],
     takeaway="At α = 2 this never falls, however large n is. At α = log n it goes to 0. AIC and "
     "BIC have different aims.",
@@ -144,20 +145,21 @@ MEND_CROSS_VALIDATION = Function(
     mistakes={
         Mistake(
             "chose on the held-out cases",
-            "The held-out cases now choose the column. They "
-            "must have no say in anything until they are predicted.",
+            "The held-out cases now choose the column. They must not be used in any step until "
+            "they are predicted.",
         ): lambda **data: _cross_validate(**data, choose_on="held out", fit_on="training"),
         Mistake(
             "fitted to the held-out cases too",
-            "The choice is now honest, but the line is "
-            "fitted to the cases that it is then tested on.",
+            "The choice now uses only the training cases, but the line is fitted to the cases "
+            "that it is then tested on.",
         ): lambda **data: _cross_validate(**data, choose_on="training", fit_on="all"),
     },
     hints=[
-        "List every step that looks at y. Which of them see the held-out cases?",
+        "List every step that uses y. Which of them use the held-out cases?",
         "Cross-validation must repeat the whole procedure, not only its last step.",
     ],
-    takeaway="Cross-validating the winner is not honest. Choose again inside each fold.",
+    takeaway="Cross-validating only the winner underestimates the error. Choose again inside each "
+    "fold.",
 )
 
 WRITE_AVERAGED_SD = Function(
@@ -179,7 +181,7 @@ WRITE_AVERAGED_SD = Function(
         ): lambda weights, means, sds: weights @ sds,
         Mistake(
             "spread within models left out",
-            "That would be right if each model knew its coefficient exactly.",
+            "That would be right if the coefficient had no uncertainty within each model.",
         ): lambda weights, means, sds: np.sqrt(_between(weights, means)),
         SD_AND_VARIANCE: lambda weights, means, sds: weights @ sds**2 + _between(weights, means),
     },
