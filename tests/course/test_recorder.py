@@ -1,7 +1,9 @@
 import base64
 import gzip
 import io
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 import ipywidgets
 import numpy as np
@@ -59,6 +61,23 @@ def test_thinning_keeps_the_ends_the_start_and_the_targets_of_buttons():
     assert said(recording) == ["0", "7", "8", "50", "93", "100"]
     assert recording["moves"] == [[4] * 6, [1, 2, 3, 4, 5, 5]]
     assert remarks == ["is thinned from 101 states to 6."]
+
+
+def test_a_control_that_starts_a_long_calculation_moves_least_often():
+    @lru_cache(maxsize=1)
+    def calculate(seed):
+        end = time.process_time() + 0.1
+        while time.process_time() < end:
+            pass
+
+    def draw(row, seed):
+        calculate(seed)
+        return f"{row} {seed}"
+
+    controls = {"row": slider("Row", range(3), 0), "seed": slider("Seed", [7, 8], 7)}
+    recording, _ = record(Live(draw, controls), 100)
+    assert said(recording) == ["0 7", "1 7", "2 7", "0 8", "1 8", "2 8"]
+    assert recording["strides"] == [1, 3]
 
 
 def test_a_button_that_moves_nothing_is_left_out_and_named():

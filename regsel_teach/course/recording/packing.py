@@ -15,7 +15,7 @@ FILES_READ = "application/vnd.regsel-teach.files+json"
 #: A kernel ends when a file of this name appears beside its tally of states.
 STOP = "stop"
 #: The parts of a recording that ``live.js`` reads.
-PLAYED = ("sizes", "start", "moves", "readouts", "readout_of", "hidden", "frames")
+PLAYED = ("sizes", "strides", "start", "moves", "readouts", "readout_of", "hidden", "frames")
 
 
 def as_text(content: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,6 +26,7 @@ class Panel:
         self.widget = widget
         self.controls = list(widget.controls.values())
         self.axes = whole = [Stops.of(control) for control in self.controls]
+        self.order = list(range(len(whole)))
         self.remarks: list[str] = []
         self._starts = [axis.start for axis in whole]
         if count_states(whole) > most_states:
@@ -44,9 +46,17 @@ class Panel:
         """Which of its kept stops each control is at."""
         return [axis.kept.index(axis.start) for axis in self.axes]
 
-    def states(self) -> Iterator[tuple[int, ...]]:
-        """Every state, with the last control changing fastest."""
-        return itertools.product(*(axis.kept for axis in self.axes))
+    @property
+    def strides(self) -> list[int]:
+        """What a step along each axis adds to a state's number."""
+        sizes = [self.sizes[axis] for axis in self.order]
+        return [math.prod(sizes[self.order.index(axis) + 1 :]) for axis in range(len(sizes))]
+
+    def states(self) -> Iterator[list[int]]:
+        """Every state, by its number. The last axis in `order` changes fastest."""
+        axes = list(zip(self.axes, self.strides, strict=True))
+        for number in range(count_states(self.axes)):
+            yield [axis.kept[number // stride % len(axis.kept)] for axis, stride in axes]
 
     def values(self, state: Sequence[int] | None = None) -> dict[str, Any]:
         """What `draw` takes in a state, or at the start."""
@@ -108,7 +118,7 @@ class Panel:
     def _state_after(self, button: ipywidgets.Button, state: Sequence[int]) -> int:
         moves = zip(self.axes, state, self._press(button, state), strict=True)
         kept = [axis.kept_after_move(before, after) for axis, before, after in moves]
-        return int(np.ravel_multi_index(kept, self.sizes))
+        return int(np.dot(kept, self.strides))
 
     def _press(self, button: ipywidgets.Button, state: Sequence[int]) -> list[int]:
         """Where a button takes the controls. They are then put back."""

@@ -1,5 +1,6 @@
 """Draw every state of a widget, and keep its pictures and readouts."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
@@ -15,6 +16,8 @@ from .panel import Panel
 
 #: A browser keeps a widget's tiles in memory, and this many take 300 MB.
 MOST_TILES = 300_000
+#: A control is slow if its move takes this much longer than another's.
+SLOW_SECONDS = 0.02
 
 
 class _TooManyTiles(Exception):
@@ -31,6 +34,7 @@ def record(
     try:
         while True:
             panel = Panel(widget, most_states)
+            panel.order = _slow_axes_first(panel)
             try:
                 with ThreadPoolExecutor() as workers:
                     recording = _draw_states(panel, workers, count)
@@ -40,8 +44,28 @@ def record(
         rows, moves = panel.describe()
     finally:
         widget.refresh()
-    about = {"rows": rows, "moves": moves, "sizes": panel.sizes, "start": panel.start}
+    about = {
+        "rows": rows,
+        "moves": moves,
+        "sizes": panel.sizes,
+        "strides": panel.strides,
+        "start": panel.start,
+    }
     return recording | about | {"alt": widget.alt}, panel.remarks
+
+
+def _slow_axes_first(panel: Panel) -> list[int]:
+    """A control that starts a long calculation should move least often, so that it is reused."""
+    if len(panel.axes) < 2:
+        return panel.order
+    state, seconds = [axis.start for axis in panel.axes], []
+    _draw(panel.widget, panel.values(state))
+    for number, axis in enumerate(panel.axes):
+        state[number] = axis.kept[axis.kept.index(axis.start) - 1]
+        before = time.process_time()
+        _draw(panel.widget, panel.values(state))
+        seconds.append(time.process_time() - before)
+    return sorted(panel.order, key=lambda number: seconds[number] < min(seconds) + SLOW_SECONDS)
 
 
 def _draw_states(panel: Panel, workers: Executor, count: Callable[[], object]) -> dict[str, Any]:

@@ -42,19 +42,15 @@ const live = (() => {
       this.showControls();
     }
 
-    // States are numbered like the digits of a number, with the last axis changing fastest.
+    // A state's number has one digit for each axis, and the strides are their place values.
     state() {
-      const { sizes, start } = this.recording;
-      return sizes.reduce((state, size, axis) => state * size + (this.stops[axis] ?? start[axis]), 0);
+      const { strides, start } = this.recording;
+      return strides.reduce((state, stride, axis) => state + stride * (this.stops[axis] ?? start[axis]), 0);
     }
 
     stopsOf(state) {
-      const stops = [];
-      for (const size of [...this.recording.sizes].reverse()) {
-        stops.unshift(state % size);
-        state = Math.floor(state / size);
-      }
-      return stops;
+      const { strides, sizes } = this.recording;
+      return strides.map((stride, axis) => Math.floor(state / stride) % sizes[axis]);
     }
 
     wake() {
