@@ -9,11 +9,12 @@ from typing import Any
 import pandas as pd
 
 from ..design.formula import parse_formula, quote, term_name
-from ..errors import RegselError, quoted, unknown_name
+from ..errors import RegselError, Remedy, quoted, unknown_name
 from ..tables.bundled import dataset_names, load_dataset, usual_formula
 from ..tables.names import nearest_case
 from ..tables.options import Options
 from ..tables.reading import FileTable, read_file
+from .dates import dates_as_days
 
 #: A string, which is left alone; a name in backticks; or a word that is no function or keyword.
 _NAME = re.compile(
@@ -38,6 +39,7 @@ def ask(
     exclude: Sequence[str],
     keep: Sequence[str],
     force: Sequence[str],
+    date_format: str | None,
     **reading: Any,
 ) -> Question:
     """Open the data, and settle what each name on the command line refers to."""
@@ -60,15 +62,16 @@ def ask(
             f"The columns are {quoted(columns, 20)}."
         )
     formula = " + ".join([formula, *map(quote, kept)])
-    if clash := [name for name in excluded if name in _names_in(formula)]:
+    named = _names_in(formula)
+    if clash := [name for name in excluded if name in named]:
         raise RegselError(f"{quoted(clash)} cannot be both used and excluded. Choose one.")
 
     offered = table.data.drop(columns=excluded)
     parsed = parse_formula(formula, tuple(offered.columns))
-    table.require(name for expression in parsed.expressions for name in expression.columns)
+    used = (name for expression in parsed.expressions for name in expression.columns)
+    table.require(used, lambda name: Remedy("exclude", [name]) if name not in named else None)
     for name in kept:
-        if offered[name].dtype.kind == "M":
-            offered[name] = (offered[name] - offered[name].min()) / pd.Timedelta(days=1)
+        offered[name] = dates_as_days(name, offered[name], date_format)
     terms = [term_name(term) for term in parsed.terms]
     return Question(formula, offered, tuple(nearest_case(term, terms) for term in force))
 

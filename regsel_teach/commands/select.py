@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..errors import RegselError
-from .remedies import for_the_command_line
+from .wording import as_option
 
 EXAMPLES = """\b
 Examples:
@@ -27,6 +27,7 @@ def _repeated(flag: str, name: str, metavar: str, help: str, **more: Any) -> Any
 @click.option("--formula", metavar="TEXT", help='Or a formula, such as "log(y) ~ a + b*c".')
 @_repeated("--exclude", "exclude", "NAME", "A column to leave out.")
 @_repeated("--keep", "keep", "NAME", "Offer a column that looks like a row number or a date.")
+@click.option("--date-format", metavar="FORM", help='How those dates are written, as "%d/%m/%Y".')
 @_repeated("--factor", "factors", "NAME", "A column whose values are labels.")
 @_repeated("--force", "force", "TERM", "A term for every model.")
 @click.option("--max-size", type=click.IntRange(0), help="The most predictor columns in a model.")
@@ -44,6 +45,7 @@ def _repeated(flag: str, name: str, metavar: str, help: str, **more: Any) -> Any
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @click.option("--header-row", type=int, help="The row of column names; 0 if there is none.")
 @_repeated("--skip-row", "skip_rows", "ROW", "A row that is no case.", type=int)
+@_repeated("--keep-row", "keep_rows", "ROW", "A doubted row that is a case.", type=int)
 @_repeated("--missing", "missing", "TEXT", "Another mark for a missing value.")
 @click.option("--separator", metavar="MARK", help="The character between cells.")
 @click.option("--decimal", metavar="MARK", help="The decimal mark: a point or a comma.")
@@ -62,7 +64,7 @@ def select(form: str, **given: Any) -> None:
     try:
         selection = answer(ask(**given), large, **search)
     except RegselError as error:
-        raise RegselError(for_the_command_line(str(error))) from error
+        raise RegselError(error.worded(as_option)) from error
     if form == "csv":  # The table has no room for these, and they must not go unseen.
         click.echo(" ".join([selection.design.describe(), *selection.notes]), err=True)
     writers = {"table": selection.as_text, "csv": selection.as_csv, "json": selection.as_json}

@@ -20,7 +20,6 @@ from ..search.exact import best_subsets
 from ..search.subsets import USUAL_CRITERIA, all_subsets
 from ..weights.posterior import Posterior
 from .question import Question
-from .remedies import for_the_command_line
 
 #: A criterion, the terms and the size of the model that it chooses, and that model's score.
 Choice = tuple[Criterion, tuple[str, ...], int, float]
@@ -137,7 +136,7 @@ def _by_searching(
             f"The inclusion probabilities are estimates from {sample.n_draws:,} draws. "
             f"{sample.diagnostics.verdict}"
         )
-    notes = [for_the_command_line(note) for note in (by_size.attrs["search"], sampling)]
+    notes = [by_size.attrs["search"], sampling]
     return Selection(design, by_size, _choices(dict.fromkeys(rules, by_size)), sample, notes)
 
 

@@ -57,7 +57,7 @@ def _parse(
             skip_blank_lines=False,
             skipinitialspace=True,
             keep_default_na=False,
-            na_values=missing,
+            na_values=missing if as_text else marks,
         )
     rows = np.arange(len(cells) + len(skipped))
     cells.index = pd.Index(rows[~np.isin(rows, list(skipped))][: len(cells)] + 1)
@@ -100,7 +100,7 @@ def _rows_as_typed(text: str, separator: str, numbers: pd.Index) -> Iterable[tup
     if numbers.empty:
         return ()
     lines = text.split("\n")
-    if any('"' in line and line.count('"') % 2 for line in lines):  # A row spans several lines.
+    if '"' in text and any(line.count('"') % 2 for line in lines):  # A row has several lines.
         rows = enumerate(split_rows(lines, separator), start=1)
         return ((number, row) for number, row in rows if number in numbers)
     return zip(numbers, split_rows((lines[n - 1] for n in numbers), separator), strict=True)

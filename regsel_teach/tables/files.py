@@ -32,11 +32,14 @@ def read_bytes(path: Path) -> bytes:
 
 def as_text(contents: bytes, options: Options) -> str:
     """A text file's characters, with every line ended by a line feed."""
+    if not contents:
+        return ""
     encodings = [options.encoding] if options.encoding else ENCODINGS
     decoded = UnicodeDammit(contents, user_encodings=encodings)
     text = decoded.unicode_markup or ""
     allowed = [decoded.detector.sniffed_encoding, *map(decoded.find_codec, encodings)]
-    if decoded.original_encoding not in allowed or "\0" in text:
+    garbled = bool(text) and decoded.contains_replacement_characters
+    if decoded.original_encoding not in allowed or garbled or "\0" in text:
         raise RegselError(
             f"The file is not plain text in the encoding {' or '.join(encodings)}. Save it as "
             '"CSV UTF-8" or as .xlsx, or name its encoding, as in ',

@@ -56,7 +56,14 @@ def check_text(
         if declared:
             text.as_values(is_factor=True)
             return
-        _refuse_dates(text, column.dtype.kind in "Mm")
+        if holds_dates(column):
+            raise NoLabelsError(
+                f"Column '{name}' holds dates or times, such as "
+                f"{describe_cells(column.dropna().head(1))}. To make it a number, count the days "
+                "since the first, with ",
+                Remedy("keep", [name], "pandas.to_datetime and .dt.days"),
+                ".",
+            )
         values = text.as_values()
         if values.dtype.kind == "f" and values.notna().any():
             raise NoLabelsError(
@@ -68,16 +75,11 @@ def check_text(
         raise RegselError(*doubt.args, *advice) from None
 
 
-def _refuse_dates(text: TextColumn, typed_as_dates: bool) -> None:
-    dates = text.words if typed_as_dates else list(filter(DATE_OR_TIME.fullmatch, text.words))
-    if dates and len(dates) >= len(text.words) / 2:
-        raise NoLabelsError(
-            f"Column '{text.name}' holds dates or times, such as "
-            f"{describe_cells(text.cells(dates[:1]).head(1))}. To make it a number, count the days "
-            "since the first, with ",
-            Remedy("keep", [text.name], "pandas.to_datetime and .dt.days"),
-            ".",
-        )
+def holds_dates(column: pd.Series) -> bool:
+    """Whether a column is of dates or times, or half of its different texts are written as such."""
+    texts = column.dropna().unique()[:100]
+    n_dates = sum(bool(DATE_OR_TIME.fullmatch(str(text).strip())) for text in texts)
+    return column.dtype.kind in "Mm" or n_dates >= max(1, len(texts) / 2)
 
 
 def _refuse_misspelt_levels(name: str, column: pd.Series) -> None:

@@ -1,7 +1,7 @@
 """Read a table from a file as a student saved it."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -9,13 +9,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..errors import RegselError, unknown_name
+from ..errors import RegselError, Remedy, unknown_name
 from . import margins
 from .cells import read_cells, refuse_misplaced_cells
 from .files import WORKBOOK_SIGNATURES, as_text, read_bytes
+from .judging import check_text
 from .layout import Layout, find_layout
 from .names import nearest_case, tidy_name
 from .options import Options, one_or_many
+from .spelling import MISSING
 from .suspects import refuse_missing_code, refuse_summary_rows
 from .values import NoLabelsError, TextColumn
 from .workbook import sheet_as_text
@@ -96,10 +98,20 @@ def read_table(
         factors=one_or_many(factors),
     )
     table = read_file(Path(path).expanduser(), options)
-    table.require(name for name in table.faults if strict or table.data[name].dtype != object)
+    can_wait = {name for name in table.faults if _formula_would_refuse(table.data[name])}
+    urgent = (name for name in table.faults if strict or name not in can_wait)
+    table.require(urgent, lambda name: Remedy("strict", False) if name in can_wait else None)
     if table.row_names is None:
         return table.data.reset_index(drop=True)
     return table.data.set_axis(table.row_names)
+
+
+def _formula_would_refuse(column: pd.Series) -> bool:
+    try:
+        check_text("", column)
+    except RegselError:
+        return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -110,11 +122,12 @@ class FileTable:
     faults: dict[str, RegselError]
     row_names: pd.Index | None = None
 
-    def require(self, names: Iterable[str]) -> None:
-        """Raise the first fault among these columns. A fault in an unused one does no harm."""
-        for name in names:
-            if name in self.faults:
-                raise self.faults[name]
+    def require(self, names: Iterable[str], unused: Callable[[str], Remedy | None]) -> None:
+        """Raise the first fault among these columns, with the way to leave its column unused."""
+        for name in filter(self.faults.__contains__, names):
+            remedy = unused(name)
+            way_round = [" If you do not need the column, use ", remedy, "."] if remedy else []
+            raise RegselError(*self.faults[name].args, *way_round)
 
 
 def read_file(path: Path, options: Options) -> FileTable:
@@ -170,11 +183,10 @@ def _read_body(text: str, layout: Layout, options: Options) -> FileTable:
                 column = column.mask(column.isin(options.codes))
             columns[name] = _whole(column) if j in texts or len(cells) < n_rows else column
             refuse_missing_code(name, columns[name], options)
-        except NoLabelsError as doubt:
-            as_factor = options.adding("factors", [name])
-            faults[name] = RegselError(*doubt.args, " If it holds labels, use ", as_factor, ".")
         except RegselError as fault:
-            faults[name] = fault
+            as_factor = [" If it holds labels, use ", options.adding("factors", [name]), "."]
+            faults[name] = RegselError(*fault.args, *as_factor * isinstance(fault, NoLabelsError))
+            columns[name] = column.mask(column.isin(MISSING))
     refuse_summary_rows(cells.index, list(columns.values()), list(texts.values()), options)
     refuse_misplaced_cells(text, layout.separator, cells, max(names) + 1, options)
     data = pd.DataFrame(columns, copy=False)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 #: These mean "missing" in any column.
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "?")
@@ -11,6 +12,8 @@ MISSING_NUMBER = {
     *(word.casefold() for word in MISSING),
     *("none", "missing", "n.a.", "n.a", "#na", "-", "--", "---", "–", "—", "..", "...", "*"),
 }
+#: The minus sign, and the full-width digits and signs of East Asian keyboards.
+PLAIN_CHARACTERS = {ord("−"): "-", **{0xFEE0 + code: chr(code) for code in range(33, 58)}}
 OTHER_MARK = {".": ",", ",": "."}
 #: A currency or a per cent sign, before or after a number.
 SYMBOL = re.compile(
@@ -41,9 +44,9 @@ NUMBER_LIKE = re.compile(rf"(?:[-+−(\s]|{SYMBOL.pattern})*{DIGITS}(?:[-)\s]|{S
 
 
 def bare(cell: str) -> str:
-    """A number without its currency or per cent sign, and with a plain minus and plain spaces."""
+    """A number without its currency or per cent sign, and in plain digits, signs and spaces."""
     if not cell.isascii():
-        cell = re.sub(r"\s", " ", cell).replace("−", "-")
+        cell = re.sub(r"\s", " ", cell).translate(PLAIN_CHARACTERS)
     return SYMBOL.sub("", cell, count=1).strip() if NUMBER_LIKE.fullmatch(cell) else cell
 
 
@@ -55,11 +58,11 @@ def as_number(text: str, mark: str) -> float | None:
 
 
 def proven_mark(texts: Iterable[str]) -> str | None:
-    """The decimal mark that most bare numbers must have, being numbers under that one alone.
+    """The decimal mark of most of the first texts that are numbers under one mark alone.
 
     >>> [proven_mark([text]) for text in ("12,5", "1,234.5", "1,234", "12")]
     [',', '.', None, None]
     """
-    marked = [text for text in texts if "." in text or "," in text]
-    fits = Counter(mark for text in marked for mark in ".," if NUMBER[mark].fullmatch(text))
-    return None if fits["."] == fits[","] else fits.most_common(1)[0][0]
+    readings = ([mark for mark in ".," if NUMBER[mark].fullmatch(text)] for text in texts)
+    votes = Counter(islice((marks[0] for marks in readings if len(marks) == 1), 50))
+    return None if votes["."] == votes[","] else votes.most_common(1)[0][0]

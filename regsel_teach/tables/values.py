@@ -116,7 +116,7 @@ class TextColumn:
 
     def _holds_numbers(self, words: list[str]) -> bool:
         """Whether numbers fill half of the cells, outnumber the labels, or have decimals."""
-        numbers = set(filter(NUMBER_LIKE.fullmatch, words))
+        numbers = {word for word in words if NUMBER_LIKE.fullmatch(bare(word))}
         if not numbers:
             return False
         labels = {word for word in words if word not in numbers and word[0] not in "<>≤≥"}
@@ -154,7 +154,7 @@ class TextColumn:
             parts += [" To leave out what is no case, use ", skip, "."]
         raise NoLabelsError(
             f"Column '{self.name}' holds numbers, but also text: {describe_cells(cells)}. "
-            "Correct any slip of typing.",
+            "Write each as a plain number, like -12.5.",
             *parts,
         )
 

@@ -119,14 +119,14 @@ def _choose(book: CalamineWorkbook, name: str | None) -> CalamineSheet:
         return book.get_sheet_by_name(str(name), load_merged_cells=True)
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     opened = (book.get_sheet_by_name(title, load_merged_cells=True) for title in visible)
-    filled = (sheet for sheet in opened if sheet.height)
-    if (first := next(filled, None)) is None:
+    filled = [sheet for sheet in opened if sheet.height]
+    if not filled:
         raise RegselError("The workbook is empty. Check that it was saved with its data.")
-    if others := [sheet.name for sheet in filled]:
+    if len(filled) > 1:
         raise RegselError(
-            f"The workbook has several sheets: {quoted([first.name, *others], 20)}. "
+            f"The workbook has several sheets: {quoted((sheet.name for sheet in filled), 20)}. "
             "Choose one, as in ",
-            Remedy("sheet", first.name),
+            Remedy("sheet", max(filled, key=lambda sheet: sheet.height * sheet.width).name),
             ".",
         )
-    return first
+    return filled[0]

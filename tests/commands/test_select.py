@@ -2,6 +2,7 @@ import io
 import json
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 
 import regsel_teach as rt
 from regsel_teach.commands import main
+from regsel_teach.commands.wording import typed
 from regsel_teach.tables.bundled import dataset_names
 
 from ..samples import correlated, direct_rss
@@ -91,8 +93,8 @@ def test_excluding_a_column_removes_its_term_from_the_usual_formula():
 
 def follow(message, flag):
     """The first use of an option that a message suggests, as a shell would split it."""
-    typed = re.search(rf"{flag} ('[^']*'|\"[^\"]*\"|[^\s,]+?)(?=[.,]?( |$))", message.strip())
-    return shlex.split(typed[0])
+    found = re.findall(rf"""{flag} (?:'([^']*)'|"([^"]*)"|([-\w]+))""", message)
+    return [flag, "".join(found[0])]
 
 
 @pytest.mark.parametrize(
@@ -118,10 +120,37 @@ def test_a_row_number_or_a_date_can_be_kept(save):
     dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D")
     file = save(HALD[["y"]].assign(row=range(13), when=dates))
     assert "--keep row" in select(file, "--response", "y").stderr
-    assert "--keep, which counts days" in select(file, "--response", "y", "--keep", "row").stderr
+    assert "--keep when" in select(file, "--response", "y", "--keep", "row").stderr
     found = answer(file, "--response", "y", "--keep", "row", "--keep", "when")
     expected = direct_rss(np.c_[range(13), days], HALD.y)
     assert found["best_by_size"][2]["rss"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d %b %Y", "%Y/%m/%d"])
+@pytest.mark.parametrize("last", [9, 20], ids=["ambiguous", "clear"])
+def test_kept_dates_are_days_and_never_a_factor(save, form, last):
+    days = np.resize([0, 1, 3, last], 13)
+    dates = pd.Timestamp("2024-01-02") + pd.to_timedelta(days, "D")
+    words = [save(HALD[["y"]].assign(when=dates.strftime(form))), "--response", "y"]
+    words += follow(select(*words).stderr, "--keep")
+    if last < 12 and "%b" not in form and form[1] != "Y":
+        assert form in select(*words).stderr
+        words += ["--date-format", form]
+    best = answer(*words)["best_by_size"][1]
+    assert (best["size"], best["rss"]) == (1, pytest.approx(direct_rss(days[:, None], HALD.y)))
+
+
+@pytest.mark.parametrize("value", ["*", "n.d.", ",", "Cost ($)", "it's", 'a "b"', "a&b", "c:\\"])
+def test_a_value_is_quoted_for_each_shell(monkeypatch, value):
+    assert shlex.split(typed(value, on_windows=False)) == [value]
+    monkeypatch.setenv("PROMPT", "$P$G")
+    expected = subprocess.list2cmdline([f"{value[:1]} {value[1:]}"]).replace(" ", "", 1)
+    assert typed(value, on_windows=True) == expected
+
+
+def test_powershell_gets_single_quotes_around_a_dollar(monkeypatch):
+    monkeypatch.delenv("PROMPT", raising=False)
+    assert typed("Al's $x", on_windows=True) == "'Al''s $x'"
 
 
 def test_numbers_can_be_labels(save):

@@ -37,3 +37,8 @@ def test_changing_one_copy_leaves_the_next_alone():
 def test_a_mistyped_name_gets_the_nearest():
     with pytest.raises(rt.RegselError, match="Did you mean 'bridge'"):
         rt.load_dataset("brige")
+
+
+def test_a_file_is_sent_to_read_table():
+    with pytest.raises(rt.RegselError, match=r"rt\.read_table\('My\.csv'\)"):
+        rt.load_dataset("My.csv")

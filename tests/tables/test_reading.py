@@ -65,6 +65,7 @@ SAME = {
     "thousands commas": CSV.replace("1250.5", '"1,250.5"').replace("2100.0", '"2,100"'),
     "thousands points": written(sep=";", decimal=",").replace("1250", "1.250"),
     "thousands spaces": written(sep=";", decimal=",").replace("1250", "1\xa0250"),
+    "full-width digits": CSV.replace("980.25", "９８０．２５"),
     "minus sign": CSV.replace("-", "−"),
     "currency": HEADER + "\n" + "".join(f"€{line}\n" for line in BODY.splitlines()),
     **{f"missing as {word}": written(na_rep=word) for word in ["NA", "N/a", ".", "-", "None", "?"]},
@@ -81,7 +82,21 @@ def test_the_encodings_of_excel(read, encoding):
     assert_frame_equal(read(CSV, saved_as=encoding), CLEAN)
 
 
+@pytest.mark.parametrize("name", ["CO₂", "Δt", "µg", "é", "温度"])
+@pytest.mark.parametrize("n_rows", [1, 8, 50])
+def test_valid_utf8_is_read_as_utf8(read, name, n_rows):
+    assert list(read(f"y,{name},Δp\n" + "1.5,2,3\n" * n_rows)) == ["y", name, "Δp"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "no such thing"])
+def test_a_named_encoding_is_not_silently_replaced(read, encoding):
+    with pytest.raises(rt.RegselError, match="not plain text"):
+        read(CSV, saved_as="cp1252", encoding=encoding)
+
+
 def test_another_encoding_can_be_named(read):
+    with pytest.raises(rt.RegselError, match="encoding='cp1251'"):
+        read("Ѓ,x\n1,2\n", saved_as="cp1251")  # Windows-1252 has no such byte.
     assert list(read("цена,x\n1,2\n", saved_as="cp1251", encoding="cp1251")) == ["цена", "x"]
 
 
@@ -95,6 +110,13 @@ SETTLED = [
     (f"{HEADER}\neuro,°C,name,count\n{BODY}", r"skip_rows=\[2\]", {"skip_rows": [2]}),
     (f"{HEADER}\neuro,°C,,\n{BODY}", r"skip_rows=\[2\]", {"skip_rows": [2]}),
     ("a,b,c,d\n" + CSV, "Rows 1 and 2.*header_row=2", {"header_row": 2}),
+    (
+        f'{HEADER}\nWhat did it cost?,How warm?,Where?,"Rooms, in all"\n'
+        + ",".join(f'"{{""ImportId"":""QID{j}"",""zone"":""UTC""}}"' for j in range(4))
+        + f"\n{BODY}",
+        r"Rows 1, 2 and 3.*skip_rows=\[2, 3\]",
+        {"skip_rows": [2, 3]},
+    ),
     (CSV + "1,2,Bern\n", r"Row 8 has 3 cells.*skip_rows=\[8\]", {"skip_rows": [8]}),
     (CSV + "1,5,2,Bern,3\n", r"'3' in row 8|'3.0' in row 8", {"skip_rows": [8]}),
     (CSV + CSV.splitlines()[0], r"in row 8.*skip_rows=\[8\]", {"skip_rows": [8]}),
@@ -113,6 +135,8 @@ def test_the_message_names_an_option_that_gives_the_clean_table(read, text, mess
     [
         ('x,y\n"1,234",1\n950,2\n', "'1,234' in row 2", 1234, 1.234),
         ("x;y\n1.234;1,5\n950;2\n", "'1.234' in row 2", 1.234, 1234),
+        ("x\ty\n1.234\t1\n950\t2\n1.450\t3\n", "'1.234' in row 2", 1.234, 1234),
+        ("x y\n1.234 1\n950 2\n", "'1.234' in row 2", 1.234, 1234),
         ("x;y\n1.234;1\n950;2\n", "'1.234' in row 2", 1.234, 1234),
         ("x;y\n1.234;1\n9,5;2\n", "'1.234' in row 2", None, 1234),
     ],
@@ -157,6 +181,49 @@ def test_faults_far_down_a_long_file_are_found(read):
     with pytest.raises(rt.RegselError, match=r"'y'.*'3x' in row 300002"):
         read("\n".join(["x,y", *rows, "1.5,3x"]))
     assert read("\n".join(["x,y", *rows[:500], "1.5,3,,"])).shape == (501, 2)
+
+
+def test_a_doubtful_point_far_down_is_found(read):
+    with pytest.raises(rt.RegselError, match=r"'1\.200' in row 102"):
+        read("x\ty\n" + "950\t1\n" * 100 + "1.200\t2\n")
+
+
+@pytest.mark.parametrize(
+    ("code", "cells", "expected"),
+    [
+        (-99, ["-99.00", '"1,200.50"'], 1200.5),
+        (-99, ["-99%", "12%"], 12),
+        (-99, ["-99", "$12"], 12),
+        ("-99.0", ["−99", "12"], 12),
+        (9999, ["+09999", "12"], 12),
+        (9999, ['"9,999"', "12"], 12),
+        (9999, ['"9,999"', '"9999,5"'], None),
+        (-9.5, ['"-9,50"', '"1,25"'], 1.25),
+    ],
+)
+def test_missing_codes_compare_by_value(read, code, cells, expected):
+    text = f"x,y\n{cells[0]},1\n{cells[1]},2\n"
+    if expected is None:  # With a decimal comma, 9,999 is about 10.
+        assert read(text, missing=code, decimal=",").x.tolist() == [9.999, 9999.5]
+    else:
+        assert read(text, missing=code).x.fillna(0).tolist() == [0, expected]
+        assert read(text, missing=code, factors="x").x.isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize("form", ["CHF {}", "{} EUR", "Fr. {}", "R$ {}"])
+def test_a_currency_is_dropped(read, form):
+    cells = [form.format(number) for number in ("12.50", "8", "12.50")]
+    assert read("x,y\n" + "".join(f"{cell},1\n" for cell in cells)).x.tolist() == [12.5, 8, 12.5]
+
+
+def test_a_stray_cell_can_wait_until_its_column_is_used(read):
+    text = "y,x,ticket\n1.5,1,10\n2.5,3,A/5\n2,4,12\n5,9,NA\n4,6,15\n"
+    table = read(text, strict=False)
+    assert rt.all_subsets("y ~ . - ticket", table).n_cases == 5
+    with pytest.raises(rt.RegselError, match="'A/5' in row 1"):
+        rt.all_subsets("y ~ .", table)
+    with pytest.raises(rt.RegselError, match="-999 in row 3"):  # No formula would see this one.
+        read(text.replace("A/5", "-999"), strict=False)
 
 
 def test_words_that_are_missing_among_numbers_are_levels_among_words(read):

@@ -1,5 +1,7 @@
 """The template notebook keeps working when a student swaps in their own file."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib import pyplot, rc_context
@@ -23,6 +25,13 @@ def run_template(settings):
     return names
 
 
+def as_suggested(file):
+    """The call that the template tells a student to write."""
+    cells = read_notebook(LESSONS / "your-own-data.ipynb").cells
+    (call,) = re.findall(r"# yours: (.*)", "\n".join(cell.source for cell in cells))
+    return call.replace('"my data.csv"', repr(str(file)))
+
+
 def test_the_diagnostics_agree_with_statsmodels():
     names = run_template("")
     influence = names["fit"].get_influence()
@@ -32,13 +41,18 @@ def test_the_diagnostics_agree_with_statsmodels():
 
 MESSY = correlated(30, 2).set_axis(["$a^$", "<b>", "Cost ($)"], axis="columns")
 MESSY = MESSY.assign(name=[f"firm {i}" for i in range(30)], town=["Bern", "Graz", None] * 10)
+MESSY["ticket"] = [*range(29), "A/5"]  # A stray cell, in a column that the formula excludes.
 MESSY.loc[0, "town"] = "Oslo"  # The only case in its group has leverage 1.
 
 
 @pytest.mark.parametrize(
     ("table", "settings", "n_cases"),
     [
-        (MESSY, "formula = '`Cost ($)` ~ . - name'; force = ['town']; criterion = 'AICc'", 20),
+        (
+            MESSY,
+            "formula = '`Cost ($)` ~ . - name - ticket'; force = ['town']; criterion = 'AICc'",
+            20,
+        ),
         (correlated(12, 14), "formula = 'y ~ .'; max_size = 2", 12),
         (correlated(50, 1, n_true=0), "formula = 'y ~ .'", 50),
     ],
@@ -46,6 +60,6 @@ MESSY.loc[0, "town"] = "Oslo"  # The only case in its group has leverage 1.
 )
 def test_a_students_file(tmp_path, table, settings, n_cases):
     table.to_csv(file := tmp_path / "mine.csv", sep=";", decimal=",", index=False)
-    names = run_template(f"data = rt.read_table({str(file)!r}); {settings}")
+    names = run_template(f"data = {as_suggested(file)}; {settings}")
     assert names["models"].n_cases == n_cases
     assert [type(choice) for choice in names["choices"]] == [tuple] * 3

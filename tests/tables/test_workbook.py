@@ -1,4 +1,6 @@
 import datetime
+import re
+import zipfile
 
 import openpyxl
 import pytest
@@ -45,9 +47,44 @@ def test_a_stray_cell_is_named_by_its_row_in_the_sheet(save, stray):
         rt.read_table(save({"Data": [[], [], *ROWS]}, A5=stray))
 
 
+def test_a_merged_cell_gives_its_value_to_each_row(save):
+    rows = [["Trial 7"], ["group", "x", "y"], ["a", 1, 2], [None, 2, 5], ["b", 4], [None, 5, 7]]
+    book = openpyxl.load_workbook(path := save({"Data": rows}))
+    for cells in ("A1:C1", "A3:A4", "A5:A6", "B5:C5"):
+        book["Data"].merge_cells(cells)
+    book.save(path)
+    expected = {"group": ["a", "a", "b", "b"], "x": [1, 2, 4, 5], "y": [2, 5, 4, 7]}
+    assert rt.read_table(path).to_dict("list") == expected
+
+
+def rewritten(path, old, new):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, re.sub(old, new, part))
+    return path
+
+
+@pytest.mark.parametrize("saved", [b"", b"<v/>", b"<v></v>", b"<v>0</v>"])
+@pytest.mark.parametrize("cell", ["B3", "B5"])
+def test_a_formula_with_no_saved_value_is_refused(save, saved, cell):
+    path = rewritten(
+        save({"Data": ROWS}, **{cell: "=A2*2"}), rb"</f><v ?(/|></v)>", b"</f>" + saved
+    )
+    with pytest.raises(rt.RegselError, match=f"'y'.*no saved value.*row {cell[1]}") as refusal:
+        rt.read_table(path)
+    assert rt.read_table(path, missing=refusal.value.remedies[0].value).y[0] == 10
+
+
+def test_a_formula_with_a_saved_value_is_read(save):
+    path = rewritten(save({"Data": ROWS}, B3="=B2*3"), rb"</f><v ?(/|></v)>", b"</f><v>30</v>")
+    assert rt.read_table(path).y[1] == 30
+
+
 def test_several_sheets_need_a_choice(save):
     path = save({"Notes": [["Read me"]], "Data": ROWS})
-    with pytest.raises(rt.RegselError, match=r"'Notes' and 'Data'.*sheet="):
+    with pytest.raises(rt.RegselError, match=r"'Notes' and 'Data'.*sheet='Data'"):
         rt.read_table(path)
     with pytest.raises(rt.RegselError, match="Did you mean 'Data'"):
         rt.read_table(path, sheet="data")
