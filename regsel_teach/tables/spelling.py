@@ -36,6 +36,7 @@ NUMBER = {
     mark: re.compile(f"{_plain(mark)}|{_grouped(mark)}|[-+]?(?i:inf|infinity)", re.ASCII)
     for mark in ".,"
 }
+_FOR_PYTHON = {mark: str.maketrans(mark, ".", f"{OTHER_MARK[mark]} '’") for mark in ".,"}
 #: 1,234 and 1.234 each have two readings, one a thousand times the other.
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 DIGITS = r"(?:\d+(?:[,.'’\s]\d{3})*(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -47,14 +48,15 @@ def bare(cell: str) -> str:
     """A number without its currency or per cent sign, and in plain digits, signs and spaces."""
     if not cell.isascii():
         cell = re.sub(r"\s", " ", cell).translate(PLAIN_CHARACTERS)
-    return SYMBOL.sub("", cell, count=1).strip() if NUMBER_LIKE.fullmatch(cell) else cell
+    has_sign = not (cell[:1].isdigit() and cell[-1].isdigit()) and NUMBER_LIKE.fullmatch(cell)
+    return SYMBOL.sub("", cell, count=1).strip() if has_sign else cell
 
 
 def as_number(text: str, mark: str) -> float | None:
     """The value of a bare number under a decimal mark, or None if it is no such number."""
     if not NUMBER[mark].fullmatch(text):
         return None
-    return float(re.sub(f"[{OTHER_MARK[mark]} '’]", "", text).replace(mark, "."))
+    return float(text.translate(_FOR_PYTHON[mark]))
 
 
 def proven_mark(texts: Iterable[str]) -> str | None:

@@ -121,8 +121,15 @@ def _agrees(
     others = others[np.isfinite(others)]
     if np.isnan(value) or len(others) < fewest:
         return None
-    rounding = 1e-4 * abs(value) if statistic is np.sum else slack * np.ptp(others) / 4
+    is_exact = statistic in (np.sum, len)
+    rounding = 1e-4 * abs(value) if is_exact else slack * _spread(others)
     return bool(abs(value - statistic(others)) <= rounding + 1e-12)
+
+
+def _spread(values: Floats) -> float:
+    """The interquartile range of the first different values, which outliers do not inflate."""
+    ordered = np.unique(values[:200])
+    return float(ordered[3 * len(ordered) // 4] - ordered[len(ordered) // 4])
 
 
 def refuse_missing_code(name: str, column: pd.Series, options: Options) -> None:

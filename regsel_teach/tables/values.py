@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,7 +60,7 @@ class TextColumn:
         words = [unicodedata.normalize("NFC", str(text).strip()) for text in texts]
         return cls(name, column.index, words, places, options)
 
-    def spread(self, values: dict[str, object] | dict[str, float]) -> pd.Series:
+    def spread(self, values: Mapping[str, object]) -> pd.Series:
         """The column with each word replaced by its value. Any other word becomes missing."""
         by_place = pd.Series([values.get(word, np.nan) for word in self.words] + [np.nan])
         return pd.Series(by_place.array.take(self.places), self.rows)
@@ -81,7 +82,7 @@ class TextColumn:
         if is_factor:
             return self.spread({word: word for word in levels}).astype("category")
         words = [word for word in levels if word.casefold() not in MISSING_NUMBER]
-        if self._holds_numbers(words):
+        if self._holds_numbers({word: texts[word] for word in words}):
             self._refuse_strays([word for word in words if numbers[word] is None] or _odd(words))
             if not options.decimal:
                 self._refuse_ambiguous({word: texts[word] for word in words}, decimal)
@@ -114,12 +115,12 @@ class TextColumn:
             ".",
         )
 
-    def _holds_numbers(self, words: list[str]) -> bool:
+    def _holds_numbers(self, texts: dict[str, str]) -> bool:
         """Whether numbers fill half of the cells, outnumber the labels, or have decimals."""
-        numbers = {word for word in words if NUMBER_LIKE.fullmatch(bare(word))}
+        numbers = {word for word, text in texts.items() if NUMBER_LIKE.fullmatch(text)}
         if not numbers:
             return False
-        labels = {word for word in words if word not in numbers and word[0] not in "<>≤≥"}
+        labels = {word for word in texts if word not in numbers and word[0] not in "<>≤≥"}
         if len(numbers) > len(labels):
             return True
         counts = np.bincount(self.places[self.places >= 0])
@@ -172,10 +173,11 @@ class TextColumn:
 
     def _refuse_amounts(self, words: list[str]) -> None:
         """Plot 1 and 2nd are labels. Amounts have decimals, or share a unit after the number."""
-        amounts = [found for found in map(AMOUNT.fullmatch, words) if found]
+        amounts = [found for word in words if len(word) < 40 and (found := AMOUNT.fullmatch(word))]
         if len(amounts) <= max(2, len(words) / 2):
             return
-        units = Counter(found["unit"] for found in amounts if found["unit"] not in ("", "th"))
+        units = Counter(found["unit"] for found in amounts if found.start("number") == 0)
+        del units[""], units["th"]
         shared = any(n > 2 and (n > len(words) / 2 or unit[0] == " ") for unit, n in units.items())
         if shared or sum(bool(DECIMALS.search(found["number"])) for found in amounts) > 1:
             cells = self.cells([found[0] for found in amounts])

@@ -56,6 +56,7 @@ def test_an_error_cell_is_never_a_level(error, kind):
         ["low", "high", "0", "low"],
         ["0", "control", "0", "control"],
         ["Plot 1", "Plot 2", "Plot 11", "No.1", "No.2"],
+        ["Plot 1 north", "Plot 2 north", "Plot 3 north"],
         ["1st", "2nd", "4th", "5th", "6th", "7th"],
         ["1a", "2a", "3a", "1b", "2b", "3b"],
         ["<30", "30-50", ">50"],

@@ -63,6 +63,12 @@ def test_a_name_is_no_summary(read, name):
     assert len(read(NAMED.rename(index={"site e": name}))) == 12
 
 
+def test_an_outlier_does_not_make_every_row_look_like_a_mean(read):
+    table = NAMED.rename(index={"site e": "N.A. opossum"})
+    table.iloc[0] = 100_000
+    assert len(read(table)) == 12
+
+
 @pytest.mark.parametrize("n_centres", [1, 2, 4])
 @pytest.mark.parametrize("n_factors", [2, 3])
 @pytest.mark.parametrize("centre", [0, 150])
