@@ -27,6 +27,10 @@ STATISTICS: dict[str, Statistic] = {
     r"count|n": len,
 }
 LABEL = re.compile(rf"\b(?:{'|'.join(STATISTICS)})\b", re.IGNORECASE)
+#: A row with no label is judged by this many of its numbers.
+FIRST_COLUMNS = 8
+#: No more different labels than this are examined in one column.
+MOST_LABELS = 50
 NINES = re.compile(r"-?99+(\.9+)?")
 
 
@@ -38,7 +42,7 @@ def refuse_summary_rows(
     kept = np.isin(rows, options.keep_rows)
     with np.errstate(all="ignore"):
         labelled = _labelled_summaries(texts, numbers, kept)
-        found = labelled or _unlabelled_summary(numbers, kept)
+        found = labelled or _unlabelled_summary(numbers[:FIRST_COLUMNS], kept)
     for what, places in found.items():
         every = np.unique(np.concatenate(list(found.values())))
         raise RegselError(
@@ -65,7 +69,7 @@ def _labelled_summaries(
             continue
         cases = ~np.isin(text.places, list(labels))
         inner = np.flatnonzero(cases)
-        for i, label in list(labels.items())[:50]:
+        for i, label in list(labels.items())[:MOST_LABELS]:
             places = np.flatnonzero(text.places == i)
             if kept[places].any() or not inner.size:
                 continue
@@ -94,24 +98,30 @@ def _has_its_numbers(label: str, place: int, cases: Bools, numbers: list[Floats]
 
 def _unlabelled_summary(numbers: list[Floats], kept: Bools) -> dict[str, np.ndarray]:
     """The first, the last or the largest row, if it holds the sums or means of the others."""
-    n_rows = len(kept)
-    largest = np.bincount([np.argmax(np.fmax(column, -np.inf)) for column in numbers[:5]] or [0])
-    middle = int(largest.argmax())
-    suspects = [(n_rows - 1, slice(-1)), (0, slice(1, None)), (middle, slice(middle))]
-    for place, among in suspects:
-        for what, statistic in (("sum", np.sum), ("mean", np.mean)):
-            telling = against = 0
-            for column in numbers[:20] if not kept[place] else ():
-                value, others = column[place], column[among]
-                agrees = _agrees(statistic, value, others, 0.005, fewest=4)
-                # A centre point is 0, as are the sum and the mean of a coded factor.
-                telling += bool(agrees and value != 0 and value not in others)
-                against += agrees is False
-                if against > (len(numbers[:20]) / 2 if what == "sum" else 0):
-                    break
-            if telling > against and (what == "sum" or (len(numbers) > 1 and not against)):
-                return {f"the {what} of other rows": np.array([place])}
+    peaks = [np.argmax(np.fmax(column, -np.inf)) for column in numbers]
+    largest = int(np.bincount(peaks or [0]).argmax())
+    for place, among in (len(kept) - 1, slice(-1)), (0, slice(1, None)), (largest, slice(largest)):
+        cells = [(column[place], column[among]) for column in numbers if not kept[place]]
+        telling, against = _evidence(np.sum, cells)
+        if telling > against:
+            return {"the sum of other rows": np.array([place])}
+        telling, against = _evidence(np.mean, cells)
+        if telling and not against and len(cells) > 1:
+            return {"the mean of other rows": np.array([place])}
     return {}
+
+
+def _evidence(statistic: Statistic, cells: list[tuple[float, Floats]]) -> tuple[int, int]:
+    """How many cells tell for being a statistic of the others in their column, and against.
+
+    A value that is 0 or repeated tells nothing: so is the centre point of an experiment.
+    """
+    telling = against = 0
+    for value, others in cells:
+        agrees = _agrees(statistic, value, others, slack=0.005, fewest=4)
+        telling += bool(agrees and value != 0 and value not in others)
+        against += agrees is False
+    return telling, against
 
 
 def _agrees(

@@ -72,7 +72,7 @@ class TextColumn:
     def as_values(self, decimal: str | None = None, is_factor: bool = False) -> pd.Series:
         """Convert the column, given the file's decimal mark. Refuse it if it is part numbers."""
         options = self.options or Options()
-        missing = {*MISSING, *map(str, options.missing)} - self._missing_marks_in_use()
+        missing = {*MISSING, *map(str, options.missing)} - self._na_as_code()
         texts = {word: bare(word) for word in self.words if word not in missing}
         decimal = options.decimal or proven_mark(texts.values()) or decimal
         numbers = {word: as_number(text, decimal or ".") for word, text in texts.items()}
@@ -97,7 +97,7 @@ class TextColumn:
         self._refuse_amounts(words)
         return self.spread({word: word for word in levels})
 
-    def _missing_marks_in_use(self) -> set[str]:
+    def _na_as_code(self) -> set[str]:
         """Among codes such as EU and AS, the letters NA may be North America, or Namibia."""
         if not self.options or "NA" not in self.words or "NA" in self.options.missing:
             return set()
@@ -116,7 +116,7 @@ class TextColumn:
         )
 
     def _holds_numbers(self, texts: dict[str, str]) -> bool:
-        """Whether numbers fill half of the cells, outnumber the labels, or have decimals."""
+        """Whether numbers outnumber the labels, fill half of the cells, or have decimals."""
         numbers = {word for word, text in texts.items() if NUMBER_LIKE.fullmatch(text)}
         if not numbers:
             return False
@@ -127,7 +127,8 @@ class TextColumn:
         n_numbers = counts[[word in numbers for word in self.words]].sum()
         n_labels = counts[[word in labels for word in self.words]].sum()
         n_measured = len(list(filter(DECIMALS.search, numbers)))
-        return bool(n_numbers + len(numbers) - 1 > n_labels) or n_measured >= min(2, len(labels))
+        fill_half = n_numbers > n_labels or (n_numbers == n_labels and len(numbers) > 1)
+        return bool(fill_half) or n_measured >= min(2, len(labels))
 
     def _if_missing(self, words: list[str]) -> list[str | Remedy]:
         remedy = (self.options or Options()).adding("missing", words)
