@@ -1,6 +1,5 @@
 """Turn the options of ``regsel-teach select`` into a formula and a table."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,18 +8,13 @@ from typing import Any
 import pandas as pd
 
 from ..design.formula import parse_formula, quote, term_name
+from ..design.tokens import names_in, rename_columns
 from ..errors import RegselError, Remedy, quoted, unknown_name
 from ..tables.bundled import dataset_names, load_dataset, usual_formula
 from ..tables.names import nearest_case
 from ..tables.options import Options
 from ..tables.reading import FileTable, read_file
 from .dates import dates_as_days
-
-#: A string, which is left alone; a name in backticks; or a word that is no function or keyword.
-_NAME = re.compile(
-    r"""".*?" | '.*?' | `((?:[^`]|``)*)` | (?<![\w.]) ([^\W\d][\w.]*+) (?!\s*(?:\(|=[^=]))""",
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,7 @@ def ask(
     if response is not None:
         formula = f"{quote(_column(response, columns))} ~ ."
     elif formula is not None:
-        formula = _NAME.sub(lambda word: _respelled(word, columns), formula)
+        formula = rename_columns(formula, lambda name: nearest_case(name, columns))
     elif bundled:
         formula = _without(usual_formula(data), excluded)
     else:
@@ -62,13 +56,14 @@ def ask(
             f"The columns are {quoted(columns, 20)}."
         )
     formula = " + ".join([formula, *map(quote, kept)])
-    named = _names_in(formula)
-    if clash := [name for name in excluded if name in named]:
-        raise RegselError(f"{quoted(clash)} cannot be both used and excluded. Choose one.")
+    named = names_in(formula)
+    formula = " - ".join([formula, *(quote(name) for name in excluded if name in named)])
 
-    offered = table.data.drop(columns=excluded)
+    offered = table.data.drop(columns=[name for name in excluded if name not in named])
     parsed = parse_formula(formula, tuple(offered.columns))
-    used = (name for expression in parsed.expressions for name in expression.columns)
+    used = [name for expression in parsed.expressions for name in expression.columns]
+    if clash := [name for name in excluded if name in used or name in kept]:
+        raise RegselError(f"{quoted(clash)} cannot be both used and excluded. Choose one.")
     table.require(used, lambda name: Remedy("exclude", [name]) if name not in named else None)
     for name in kept:
         offered[name] = dates_as_days(name, offered[name], date_format)
@@ -97,21 +92,8 @@ def _column(name: str, columns: Sequence[str]) -> str:
     return column
 
 
-def _name_of(word: re.Match[str]) -> str:
-    return word[2] or (word[1] or "").replace("``", "`")
-
-
-def _names_in(formula: str) -> set[str]:
-    return set(map(_name_of, _NAME.finditer(formula)))
-
-
-def _respelled(word: re.Match[str], columns: Sequence[str]) -> str:
-    column = nearest_case(_name_of(word), columns)
-    return word[0] if column == _name_of(word) else quote(column)
-
-
 def _without(formula: str, excluded: Sequence[str]) -> str:
     """A plain sum of terms, less those that use an excluded column."""
     response, terms = formula.split(" ~ ")
-    wanted = [term for term in terms.split(" + ") if _names_in(term).isdisjoint(excluded)]
+    wanted = [term for term in terms.split(" + ") if names_in(term).isdisjoint(excluded)]
     return f"{response} ~ {' + '.join(wanted)}"

@@ -91,6 +91,11 @@ def test_excluding_a_column_removes_its_term_from_the_usual_formula():
     assert list(terms) == ["log(DArea)", "log(CCost)", "log(Dwgs)", "log(Length)"]
 
 
+def test_excluding_a_column_removes_it_from_a_typed_formula():
+    terms = answer("hald", "--formula", "y ~ x1 + x2 + x3", "--exclude", "x2")["inclusion"]
+    assert list(terms) == ["x1", "x3"]
+
+
 def follow(message, flag):
     """The first use of an option that a message suggests, as a shell would split it."""
     found = re.findall(rf"""{flag} (?:'([^']*)'|"([^"]*)"|([-\w]+))""", message)
