@@ -15,7 +15,7 @@ from regsel_teach.course.notebooks import read_notebook
 from regsel_teach.course.refresh import execute
 from regsel_teach.homework import Written, load_assignment
 from regsel_teach.homework.assignments import NAMES
-from regsel_teach.homework.record import MEDIA_TYPE, as_output
+from regsel_teach.homework.record import MEDIA_TYPE
 from tests.homework.students import following, save
 
 from .timing import compare
@@ -49,9 +49,7 @@ def submission(master, assignment, student, rng):
     for output in (o for cell in notebook.cells for o in cell.get("outputs", [])):
         if old := output.get("data", {}).get(MEDIA_TYPE):
             answers = {name: tries.get(name, given) for name, given in old.answers.items()}
-            data, metadata = as_output(assignment.name, student, answers)
-            output.data.update(data)
-            output.metadata.update(metadata)
+            old.update(student=student, fingerprint=variant.fingerprint, answers=answers)
     return notebook
 
 

@@ -9,6 +9,7 @@ from functools import cache
 from click.testing import CliRunner
 
 from regsel_teach.commands import main
+from regsel_teach.homework.record import MEDIA_TYPE
 from tests.homework.students import run
 
 RIGHT = 'hw.check("q2", aic)'
@@ -52,9 +53,12 @@ aic = rt.all_subsets(hw.formula, hw.data).model(hw.given["model"]).score("aic")
 def work(student, *cells, later=0):
     """A saved notebook. Every check in it was made `later` seconds after one fixed moment."""
     notebook = copy.deepcopy(_work(student, cells))
+    times = {}
     for place, cell in enumerate(notebook["cells"]):
         for output in cell["outputs"]:
-            output["metadata"]["checked_at"] = 1e9 + later + place
+            now = output["metadata"]["checked_at"] = 1e9 + later + place
+            record = output["data"][MEDIA_TYPE]
+            record["times"] = {q: times.setdefault(t, now) for q, t in record["times"].items()}
     return notebook
 
 
