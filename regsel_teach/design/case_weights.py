@@ -1,6 +1,7 @@
 """Case weights, as R's lm takes them: a case of weight w has error variance σ²/w."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from ..tables.judging import check_text
 from .columns import Columns
 
 #: The name of a column, or a number for each row of the data.
-CaseWeights = str | Sequence[float] | Floats | pd.Series | None
+CaseWeights: TypeAlias = str | Sequence[float] | Floats | pd.Series | None
 
 
 def read_case_weights(case_weights: CaseWeights, data: pd.DataFrame) -> Floats | None:

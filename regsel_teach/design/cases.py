@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from ..arrays import Bools, Floats
 from ..errors import RegselError, Remedy, listing, quoted
@@ -50,7 +49,7 @@ def choose_cases(formula: Formula, data: Columns, weights: Floats | None) -> Cas
             complete &= ~missing
         kept = complete if weights is None else complete & (weights > 0)
         _refuse_remarks(formula, data, gaps)
-        _require_three(kept, complete, gaps)
+        _require_three(kept, complete, gaps, [e.name for e in swept_in])
         cases = data if kept.all() else data.rows(kept)
         others = [] if cases is data else [e for e in swept_in if e not in idle]
         constant = [e for e in others if _why_idle(cases, e.name, None)]
@@ -59,7 +58,7 @@ def choose_cases(formula: Formula, data: Columns, weights: Floats | None) -> Cas
         emptiest = max(constant, key=lambda e: np.count_nonzero(gaps.get(e.name, False)))
         idle[emptiest] = "constant in the complete cases"
 
-    notes = _notes(idle, np.count_nonzero(complete & ~kept))
+    notes = _notes(idle, int(np.count_nonzero(complete & ~kept)))
     if not formula.terms:
         raise RegselError(f"There are no predictors to choose from. {' '.join(notes)}")
     if idle:
@@ -73,9 +72,7 @@ def _why_idle(data: Columns, name: str, missing: Bools | None) -> str | None:
     values = data.numbers.get(name)
     if values is None:
         column = data.table[name] if missing is None else data.table[name][~missing]
-        varies = len(column) > 1 and (
-            types.is_list_like(column.iloc[0]) or (column != column.iloc[0]).any()
-        )
+        varies = len(column) > 1 and (column != column.iloc[0]).any()
     else:
         values = values if missing is None else values[~missing]
         varies = len(values) > 1 and (values[0] != values[1] or (values != values[0]).any())
@@ -108,7 +105,9 @@ def _refuse_remarks(formula: Formula, data: Columns, gaps: dict[str, Bools]) -> 
                 )
 
 
-def _require_three(kept: Bools, complete: Bools, gaps: dict[str, Bools]) -> None:
+def _require_three(
+    kept: Bools, complete: Bools, gaps: dict[str, Bools], swept_in: list[str]
+) -> None:
     if (n_cases := np.count_nonzero(kept)) >= 3:
         return
     counts = {name: np.count_nonzero(missing) for name, missing in gaps.items()}
@@ -118,6 +117,8 @@ def _require_three(kept: Bools, complete: Bools, gaps: dict[str, Bools]) -> None
     if not emptiest:
         raise RegselError(cause, "Add more rows, or check any case weights.")
     lacks = listing(f"'{name}' lacks {counts[name]}" for name in emptiest)
+    if emptiest[0] not in swept_in:
+        raise RegselError(cause, f"{lacks}. Fill the gaps, or use other columns.")
     raise RegselError(cause, f"{lacks}. Leave out the emptiest, with ", _exclude(emptiest[0]), ".")
 
 
@@ -149,9 +150,6 @@ def check_columns(formula: Formula, data: Columns, cases: Columns) -> None:
 
 
 def _check_factor(name: str, column: pd.Series, swept_in: bool) -> None:
-    if types.is_list_like(column.iloc[0]):
-        cause = f"Column '{name}' holds lists, not single values. Exclude it with "
-        raise RegselError(cause, _exclude(name), ".")
     as_factor = Remedy("factors", [name], f"C({quote(name)}) in the formula")
     advice = " Exclude it with ", _exclude(name), " or, to keep it as groups, use ", as_factor, "."
     check_text(name, column, advice=advice)

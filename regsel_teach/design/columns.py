@@ -48,7 +48,7 @@ def as_table(data: Any) -> pd.DataFrame:
 
 
 def _from_dictionary(data: Mapping[str, Any]) -> pd.DataFrame:
-    lists = {name: pd.Series(v).array for name, v in data.items() if types.is_list_like(v)}
+    lists = {name: _flat(values) for name, values in data.items() if types.is_list_like(values)}
     lengths = {len(values) for values in lists.values()}
     if len(lengths) > 1:
         counts = ", ".join(f"'{name}' has {len(values)}" for name, values in lists.items())
@@ -57,6 +57,11 @@ def _from_dictionary(data: Mapping[str, Any]) -> pd.DataFrame:
             "one value that is not in a list."
         )
     return pd.DataFrame({**data, **lists}, index=pd.RangeIndex(max(lengths, default=1)))
+
+
+def _flat(values: Any) -> Any:
+    """The values without any index. The rows of a matrix become lists, which are refused later."""
+    return pd.Series(list(values) if getattr(values, "ndim", 1) > 1 else values).array
 
 
 def _from_another_library(data: Any) -> pd.DataFrame:
@@ -164,6 +169,10 @@ def _plain(column: pd.Series) -> pd.Series:
         return pd.to_numeric(column.mask(column.isna(), np.nan))
     if kind in ("boolean", "datetime", "timedelta"):  # With gaps, True and False stay objects.
         return column.infer_objects()
-    if kind == "string" or types.is_list_like(column.dropna().iloc[0]):
+    if kind == "string":
         return column
+    if types.is_list_like(column.dropna().iloc[0]):
+        raise RegselError(
+            f"Column '{column.name}' holds lists, not single values. Drop it from the table."
+        )
     return column.map(str, na_action="ignore")

@@ -16,9 +16,9 @@ from ..tables.judging import check_text
 from .columns import Columns
 from .evaluation import Evaluation
 from .expressions import Expression
-from .functions import Block, Factor
+from .functions import MOST_COLUMNS, Block, Factor
 from .levels import Coding, levels_of, match_levels
-from .terms import MOST_COLUMNS, Term
+from .terms import Term
 
 MOST_CELLS = 250_000_000
 
@@ -46,7 +46,7 @@ class Encoder:
         encoder = cls(expression, ())
         if earlier is not None:
             encoder.coding, encoder.known = earlier.coding, earlier.known
-        columns = {}
+        columns: dict[str, Any] = {}
         for alias, source in expression.sources.items():
             if source.name in cases.numbers and not expression.needs_pandas:
                 columns[alias] = cases.numbers[source.name]
@@ -227,8 +227,8 @@ def _explained(expression: Expression, rows: Columns) -> Iterator[None]:
                 check_text(source.name, rows.table[source.name])
         cause = str(error.__cause__ or error).partition("\n")[0].rstrip(".")
         raise RegselError(
-            f"Cannot compute '{expression.name}': {cause}. Check how it is written, and that "
-            f"{quoted(expression.columns)} holds the kind of values that it needs."
+            f"Cannot compute '{expression.name}': {cause}. Check how it is written, and the "
+            f"values in {quoted(expression.columns)}."
         ) from error
 
 

@@ -17,7 +17,7 @@ from pandas.api import types
 
 from .functions import Factor, Learner, look_up
 
-_ARITHMETIC = {
+_ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -86,7 +86,7 @@ class Evaluation:
                 return getattr(self.value(owner), attribute)
             case ast.Subscript(owner, index):
                 self.may_mix_rows = True
-                return self.value(owner)[self.value(index)]
+                return self.value(owner)[self._as_stored(index)]
             case ast.Slice(lower, upper, step):
                 return slice(*(part and self.value(part) for part in (lower, upper, step)))
             case ast.List(items):
@@ -98,6 +98,12 @@ class Evaluation:
                     k and self.value(k): self.value(v) for k, v in zip(keys, items, strict=True)
                 }
         raise ValueError("a formula takes only arithmetic, comparisons and functions")
+
+    def _as_stored(self, node: ast.expr) -> Any:
+        """A value in which True stays True, as it must in x[flag] and in C(flag)."""
+        if isinstance(node, ast.Name) and node.id in self.columns:
+            return self.columns[node.id]
+        return self.value(node)
 
     def _number(self, node: ast.expr) -> Any:
         """A value for arithmetic. Left alone, True + True would be True, and "1" * 2 be "11"."""
@@ -123,8 +129,8 @@ class Evaluation:
             arguments = [self._number(argument) for argument in node.args]
         if isinstance(function, Learner):
             function = self.learnt[node.func] = _Learnt(function.learn(*arguments, **options))
-        if function is Factor and isinstance(node.args[0], ast.Name):
-            arguments[0] = self.columns[node.args[0].id]  # Its levels keep their own type.
+        if function is Factor and arguments:
+            arguments[0] = self._as_stored(node.args[0])
         return function(*arguments, **options)
 
     def _is_statistic(self, node: ast.expr, value: Any) -> bool:

@@ -55,10 +55,11 @@ class Expression:
 
     @cached_property
     def needs_pandas(self) -> bool:
-        """Whether it calls a method or makes a factor. Anything else is quicker on arrays."""
+        """Whether it has a method, [ ] or a factor. Anything else is quicker on arrays."""
         nodes = list(ast.walk(self.tree))
         names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        return bool(names & {"C", "factor"}) or any(isinstance(n, ast.Attribute) for n in nodes)
+        has_method = any(isinstance(node, ast.Attribute | ast.Subscript) for node in nodes)
+        return bool(names & {"C", "factor"}) or has_method
 
     def source_inside(self, *functions: str) -> Source | None:
         """The column x, if the expression is f(x, …) for one of these functions."""

@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 
 from ..errors import RegselError, quoted
 from .expressions import Expression, Reader, Source
-from .terms import MOST_COLUMNS, RightSide, Term, split
+from .functions import MOST_COLUMNS
+from .terms import RightSide, Term, split
 from .tokens import Token, quote, tokenize
 
 

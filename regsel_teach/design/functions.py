@@ -10,6 +10,8 @@ import pandas as pd
 
 from ..arrays import Floats
 
+MOST_COLUMNS = 2_000
+
 
 @dataclass(frozen=True)
 class Factor:
@@ -57,6 +59,10 @@ class _Basis:
     def __init__(self, function: str, x: Any, *arguments: Any, **options: Any) -> None:
         from formulaic import ModelSpec  # slow to import, and few formulas need it
 
+        n_values = len(np.unique(x))
+        sizes = [*arguments[:1], options.get("df"), options.get("degree")]
+        if any(isinstance(size, int) and size > min(n_values, MOST_COLUMNS) for size in sizes):
+            raise _too_flexible(n_values)  # before a huge basis is built
         self.context = {"arguments": arguments, "options": options}
         formula = f"0 + {function}(x, *arguments, **options)"
         self.spec = ModelSpec(formula=formula, na_action="ignore", output="numpy")
@@ -64,6 +70,8 @@ class _Basis:
         self.spec = matrix.model_spec
         # Columns that add up to 1 repeat the intercept, so the first goes, as a factor's does.
         self.first = int(np.allclose(np.asarray(matrix).sum(axis=1), 1, rtol=0, atol=1e-9))
+        if not 0 < matrix.shape[1] - self.first < n_values:  # Some columns would be only rounding.
+            raise _too_flexible(n_values)
 
     def _matrix(self, x: Any) -> Any:
         table = pd.DataFrame({"x": np.asarray(x, float)})
@@ -74,6 +82,11 @@ class _Basis:
         return Block(np.asarray(self._matrix(x), float)[:, self.first :], labels[self.first :])
 
 
+def _too_flexible(n_values: int) -> ValueError:
+    most = min(n_values - 1, MOST_COLUMNS)
+    return ValueError(f"{n_values:,} different values allow from 1 to {most:,} degrees of freedom")
+
+
 def _natural_spline(x: Any, df: int = 1, knots: Sequence[float] | None = None) -> _Basis:
     """R's ns: the same curves, with knots at the same quantiles, though in another basis."""
     inner = np.quantile(x, np.arange(1, df) / df) if knots is None else np.atleast_1d(knots)
@@ -82,10 +95,6 @@ def _natural_spline(x: Any, df: int = 1, knots: Sequence[float] | None = None) -
 
 def _log(x: Any, base: float | None = None) -> Any:
     return np.log(x) if base is None else np.log(x) / np.log(base)
-
-
-def _if_else(test: Any, yes: Any, no: Any) -> Any:
-    return np.where(test, yes, no)
 
 
 def _statistic(method: str) -> Callable[[Any], Any]:
@@ -115,7 +124,7 @@ FUNCTIONS: dict[str, Any] = {
     "center": Learner(lambda x: _scale(x, scale=False)),
     "scale": Learner(_scale),
     "standardize": Learner(partial(_scale, ddof=0)),
-    "ifelse": _if_else,
+    "ifelse": lambda test, yes, no: np.where(test, yes, no),
     "pmin": np.minimum,
     "pmax": np.maximum,
     "c": lambda *values: list(values),

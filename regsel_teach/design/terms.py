@@ -11,9 +11,8 @@ from itertools import accumulate
 
 from ..errors import RegselError
 from .expressions import Expression, Reader
+from .functions import MOST_COLUMNS
 from .tokens import Token, as_typed, as_written
-
-MOST_COLUMNS = 2_000
 
 Term = tuple[Expression, ...]
 #: Terms in their order. The key makes a:b and b:a the same term.
@@ -190,7 +189,7 @@ def _use_i(tokens: Sequence[Token]) -> RegselError:
     part = as_written(tokens)
     product = as_written(replace(t, text="*") if t.text == ":" else t for t in tokens)
     if _has_dot(tokens):
-        remedy = "Correct it, and put any arithmetic inside I()"
+        remedy = "Remove only terms that are there, and put any arithmetic inside I()"
     else:
         remedy = f"For arithmetic, write I({product})"
     if "/" in part or "%in%" in part:

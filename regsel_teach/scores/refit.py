@@ -15,13 +15,7 @@ import numpy as np
 import pandas as pd
 import patsy
 from scipy.linalg import solve_triangular
-from statsmodels.regression.linear_model import (
-    OLS,
-    WLS,
-    OLSResults,
-    RegressionResults,
-    RegressionResultsWrapper,
-)
+from statsmodels.regression import linear_model
 
 from ..arrays import Bools, Floats
 from ..design.columns import as_table
@@ -60,7 +54,7 @@ class _Basis:
         return coefficients
 
 
-class Results(RegressionResults):
+class Results(linear_model.RegressionResults):
     """statsmodels' results, except that predictions start from raw data, as the search did."""
 
     #: The call that made the covariance robust, if one did.
@@ -101,8 +95,7 @@ class Results(RegressionResults):
         >>> fit.predict({"x1": [1, 2], "x2": 30}).round(2).tolist()
         [73.91, 75.38]
         """
-        rows = self._coordinates(exog)
-        return rows @ self.effects
+        return self._coordinates(exog) @ self.effects
 
     def get_prediction(self, exog: Any = None, **options: Any) -> Any:
         """Predictions with intervals: call ``summary_frame()`` on the result.
@@ -113,20 +106,24 @@ class Results(RegressionResults):
             Raw data, by default the cases.
         **options
             As statsmodels takes them. A new case has weight 1, unless ``weights`` gives another.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> fit = rt.all_subsets("y ~ .", rt.load_dataset("hald")).best("bic").fit()
+        >>> fit.get_prediction({"x1": 7, "x2": 48}).conf_int(obs=True).round(1).tolist()
+        [[89.1, 100.2]]
         """
         model = self.model
         basis = model.basis.coordinates(model.exog)
-        fitted = WLS(model.endog, basis, model.weights, hasconst=True).fit()
+        fitted = linear_model.WLS(model.endog, basis, model.weights, hasconst=True).fit()
         if self.robust is not None:
             fitted = fitted.get_robustcov_results(*self.robust[0], **self.robust[1])
-        if exog is None:
-            options = {"weights": model.weights, **options}
-        if np.ndim(options.get("weights")) == 1:  # statsmodels refuses as many weights as columns.
-            weights = np.asarray(options.pop("weights"), float)
-            prediction = fitted.get_prediction(self._coordinates(exog), **options)
-            prediction.var_resid = prediction.var_resid / weights
-            return prediction
-        return fitted.get_prediction(self._coordinates(exog), **options)
+        weights = options.pop("weights", model.weights if exog is None else 1.0)
+        prediction = fitted.get_prediction(self._coordinates(exog), **options)
+        # Applied here, since statsmodels refuses weights that are as many as the columns.
+        prediction.var_resid = prediction.var_resid / np.asarray(weights, float)
+        return prediction
 
     def get_robustcov_results(self, *arguments: Any, **options: Any) -> Any:
         """As in statsmodels. The choice is remembered for `get_prediction`."""
@@ -143,18 +140,18 @@ class Results(RegressionResults):
         return pd.DataFrame(model.basis.coordinates(x), table.index)
 
 
-class OrdinaryResults(Results, OLSResults):
+class OLSResults(Results, linear_model.OLSResults):
     """`Results`, with the influence measures that statsmodels has only for equal weights."""
 
 
-class Weighted(WLS):
+class WLS(linear_model.WLS):
     """statsmodels' weighted least squares, solved accurately."""
 
     results_class: type[Results] = Results
     frame: ModelFrame
     included: Bools
 
-    def fit(self, method: str = "qr", **options: Any) -> RegressionResultsWrapper:
+    def fit(self, method: str = "qr", **options: Any) -> linear_model.RegressionResultsWrapper:
         """Fit the model. The options are statsmodels', such as ``cov_type="HC3"``."""
         self.basis = basis = _Basis.of(self.wexog)
         if basis.is_singular:  # Influence measures refit without each case, which can cause this.
@@ -165,17 +162,17 @@ class Weighted(WLS):
         self.normalized_cov_params = self.pinv_wexog @ self.pinv_wexog.T
         coefficients = basis.coefficients(basis.q.T @ self.wendog)
         results = self.results_class(self, coefficients, self.normalized_cov_params, **options)
-        return RegressionResultsWrapper(results)
+        return linear_model.RegressionResultsWrapper(results)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # patsy's description of the terms cannot be pickled, so the model is built again.
         return _fitted_model, (self.frame, self.included)
 
 
-class Ordinary(Weighted, OLS):
+class OLS(WLS, linear_model.OLS):
     """statsmodels' ordinary least squares, solved accurately."""
 
-    results_class = OrdinaryResults
+    results_class = OLSResults
 
 
 def refit(design: Design, included: Bools) -> Results:
@@ -199,23 +196,23 @@ def refit(design: Design, included: Bools) -> Results:
     return _model(design.frame, included).fit()
 
 
-def _model(frame: ModelFrame, included: Bools) -> Weighted:
+def _model(frame: ModelFrame, included: Bools) -> WLS:
     chosen = np.repeat(included, frame.widths)
     names = ["Intercept", *map(_apart_from_intercept, compress(frame.columns, chosen))]
     table, rows = frame.matrix(), frame.cases.index
     y = pd.Series(table[:, -1], rows, name=frame.response)
     x = pd.DataFrame(np.insert(table[:, :-1][:, chosen], 0, 1.0, axis=1), rows, names)
     if frame.case_weights is None:
-        model: Weighted = Ordinary(y, x, hasconst=True)
+        model: WLS = OLS(y, x, hasconst=True)
     else:
-        model = Weighted(y, x, frame.case_weights, hasconst=True)
+        model = WLS(y, x, frame.case_weights, hasconst=True)
     model.frame, model.included = frame, included
     # Where a formula leaves its terms for anova_lm. statsmodels 0.15 has the second name.
     model.data.design_info = model.data.model_spec = _design_info(frame, included, names)
     return model
 
 
-def _fitted_model(frame: ModelFrame, included: Bools) -> Weighted:
+def _fitted_model(frame: ModelFrame, included: Bools) -> WLS:
     model = _model(frame, included)
     model.fit()
     return model

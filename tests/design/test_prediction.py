@@ -120,6 +120,11 @@ def test_what_depends_on_other_rows_is_fitted_but_never_predicted(term):
         frame.encode(DATA)
 
 
+def test_a_statistic_of_some_of_the_cases():
+    frame = model_frame("y ~ I(a - a[flag].mean())", DATA)
+    assert frame.encode({"a": 0, "flag": 0})[0, 0] == pytest.approx(-DATA.a[DATA.flag].mean())
+
+
 def test_dates_can_be_days_or_groups():
     days = np.arange(80) % 4 * 7
     data = DATA.assign(when=pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D"))
@@ -135,6 +140,7 @@ def test_new_data_may_be_lists_and_single_values():
     assert np.isnan(frame.encode({"a": [1, None], "count": 30, "g": "west"})[1]).all()
     for new, message in [
         ({"a": [1, 2], "count": [1, 2, 3], "g": "west"}, "'a' has 2, 'count' has 3"),
+        ({"a": np.ones((2, 2)), "count": 1, "g": "west"}, "'a' holds lists"),
         ({"a": 1}, "lack 'count' and 'g'"),
         ({"a": "n.d.", "count": 1, "g": "west"}, "'a' as numbers.*'n.d.' in row 0"),
     ]:

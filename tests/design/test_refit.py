@@ -26,7 +26,9 @@ def full_fit(formula, data=CASES, case_weights=None):
     return refit(SimpleNamespace(frame=frame), np.ones(len(frame.terms), bool))
 
 
-@pytest.mark.parametrize("r", list(R.itertuples()), ids=list(R.formula + R.weighted.map(" {}".format)))
+@pytest.mark.parametrize(
+    "r", list(R.itertuples()), ids=list(R.formula + R.weighted.map(" {}".format))
+)
 def test_fits_tables_and_intervals_are_those_of_r(r):
     fit = full_fit(r.formula, case_weights="w" if r.weighted else None)
     fit = pickle.loads(pickle.dumps(fit))
@@ -94,7 +96,7 @@ def test_standard_errors_on_a_year_and_its_powers():
 
 
 def test_the_rest_of_statsmodels_works():
-    data = CASES.assign(lone=CASES.index == 3)
+    data = CASES.set_axis(CASES.index[::-1])
     ours, theirs = full_fit("y ~ g + a", data), smf.ols("y ~ g + a", data).fit()
     np.testing.assert_allclose(*(f.get_influence().summary_frame() for f in (ours, theirs)))
     np.testing.assert_allclose(ours.HC1_se, theirs.HC1_se)
@@ -112,4 +114,4 @@ def test_a_weighted_fit_is_statsmodels_wls():
     expected = theirs.get_prediction(NEW, weights=NEW.w).summary_frame().head(3)
     found = ours.get_prediction(NEW.head(3), weights=NEW.w.head(3)).summary_frame()
     np.testing.assert_allclose(found, expected)
-    assert "Least Squares" in str(ours.summary())
+    assert "WLS Regression Results" in str(ours.summary())
