@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats, Numbers
-from ..errors import RegselError
+from ..errors import RegselError, finite_number
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.scored import ScoredModels
 from ..search.subsets import Subsets
@@ -41,6 +41,8 @@ def draw_scores(
         raise RegselError(f"{rule.label} is undefined for every model. Use another criterion.")
     sizes, scores = np.transpose(line)
     best = np.argmin(sign * scores)
+    if sign * scores[best] > ceiling:
+        raise RegselError(f"No model scores that well: the best has {scores[best]:.4g}.")
     x, y = np.hstack(cloud)
     dots(ax, x, y, GREY, size=3.5, alpha=0.45, mew=0, label="Other models")
     inside = sign * scores <= ceiling
@@ -78,7 +80,11 @@ def magnify_near(ax: Axes, best: float) -> None:
 
 @styled()
 def criterion_by_size(
-    models: Subsets, criterion: str | Criterion = "aic", ax: Axes | None = None
+    models: Subsets,
+    criterion: str | Criterion = "aic",
+    ax: Axes | None = None,
+    *,
+    worst: float | None = None,
 ) -> Axes:
     """A criterion against size, for every model for which it is defined.
 
@@ -90,6 +96,8 @@ def criterion_by_size(
         A name such as "bic", or a `Criterion` such as ``rt.fpe_alpha(3)``.
     ax
         The Matplotlib axes to draw on. By default, those of a new figure.
+    worst
+        Leave out the models that score worse than this, so that the others are easier to see.
 
     Examples
     --------
@@ -100,7 +108,8 @@ def criterion_by_size(
     """
     require_models(models)
     rule, ax = as_criterion(criterion), axes(ax)
-    draw_scores(ax, models.scored, rule)
+    ceiling = np.inf if worst is None else float(rule.loss(finite_number("worst", worst)))
+    draw_scores(ax, models.scored, rule, ceiling=ceiling)
     ax.set(xlabel=SIZE_LABEL, ylabel=repr(rule))
     legend_above(ax)
     return ax

@@ -38,6 +38,14 @@ def test_criterion_by_size_shows_every_model_once(ax, criterion, best):
     assert_allclose(points(ax, RED), table[["size", criterion]].head(1))
 
 
+def test_models_that_score_worse_than_a_limit_are_left_out(ax, steam):
+    rt.plots.criterion_by_size(steam, "r2", ax, worst=0.8)
+    drawn = np.vstack([points(ax, GREY), points(ax, BLUE)])[:, 1]
+    assert_allclose(sorted(drawn), sorted(steam.table(["r2"]).query("r2 >= 0.8")["r2"]))
+    with pytest.raises(rt.RegselError, match="No model scores that well"):
+        rt.plots.criterion_by_size(steam, "r2", ax, worst=0.99)
+
+
 def test_undefined_scores_are_left_out(ax):
     rt.plots.criterion_by_size(rt.all_subsets("y ~ .", correlated(7, 5)), "aicc", ax)
     assert list(points(ax, BLUE)[:, 0]) == [0, 1, 2, 3]
