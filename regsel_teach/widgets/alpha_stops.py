@@ -1,14 +1,13 @@
 """The values of α that sliders stop at, and the buttons that jump to the named ones."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import ipywidgets
 import numpy as np
 from scipy.special import expit
 
 from ..plots.penalties import HIGHEST_ALPHA
-from .controls import button, row
+from .controls import jump_button, row
 
 _ROUND_VALUES = np.r_[-3:6:0.1, 6:12:0.25, 12:20:0.5, 20 : HIGHEST_ALPHA + 1].round(2) + 0.0
 
@@ -40,7 +39,7 @@ def stop_buttons(slider: ipywidgets.SelectionSlider, stops: Mapping[str, float])
     """A row of buttons that each move the slider to a named α."""
     return row(
         *(
-            button(name, partial(setattr, slider, "value", alpha), f"α = {alpha_text(alpha)}")
+            jump_button(name, slider, alpha, f"α = {alpha_text(alpha)}")
             for name, alpha in stops.items()
         )
     )

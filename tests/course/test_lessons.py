@@ -125,7 +125,8 @@ def test_pictures_are_many_and_one_comes_before_any_formula(path):
     pictures = [index for index, cell in enumerate(cells) if has_picture(cell)]
     assert len(pictures) >= LEAST_PICTURES
     earlier = "\n".join(cell.source for cell in cells[: pictures[0]])
-    assert not re.search(r"\$\$|\$[^$]*=[^$]*\$|rt\.derive", earlier)
+    assert not re.search(r"\$\$|rt\.derive", earlier)
+    assert [formula for formula in re.findall(r"\$.*?\$", earlier) if "=" in formula] == []
 
 
 @every_lesson
