@@ -1,5 +1,6 @@
 from . import homework as homework
 from . import plots as plots
+from . import priors as priors
 from . import simulate as simulate
 from . import widgets as widgets
 from .derivations.catalogue import derive as derive
@@ -11,8 +12,8 @@ from .sampling.sample import sample_models as sample_models
 from .scores.criteria import CRITERIA as CRITERIA
 from .scores.criteria import Criterion as Criterion
 from .scores.criteria import fpe_alpha as fpe_alpha
+from .scores.criteria import named_penalties as named_penalties
 from .scores.model import Model as Model
-from .scores.penalties import named_penalties as named_penalties
 from .search.exact import best_model as best_model
 from .search.exact import best_subsets as best_subsets
 from .search.stepwise import stepwise as stepwise

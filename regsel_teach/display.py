@@ -1,9 +1,12 @@
 """How results print: the same sentences and tables as plain text and as HTML."""
 
 import math
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -12,6 +15,8 @@ from .escaping import as_html, without_typesetting
 
 MOST_ROWS = 64
 INTERCEPT_ONLY = "(intercept only)"
+
+Table = TypeVar("Table", pd.DataFrame, pd.Series)
 
 
 def format_terms(terms: Sequence[str]) -> str:
@@ -57,6 +62,7 @@ class Report:
         blocks = [
             f"<p>{as_html(part)}</p>" if isinstance(part, str) else self._html_table(part)
             for part in self.parts
+            if len(part) or not isinstance(part, str)
         ]
         return without_typesetting(title + "".join(blocks))
 
@@ -118,8 +124,20 @@ class Reported:
 def show(table: pd.DataFrame | pd.Series, digits: int = 3, title: str = "") -> Report:
     """Present a table with rounded numbers and every model's terms written out in full.
 
-    A table from a search also says if cases were dropped, and how far the search went.
+    A table from a search also says if cases were dropped, how far the search went, and whether
+    `max_size` kept out a better model.
 
+    Parameters
+    ----------
+    table
+        A DataFrame or a Series.
+    digits
+        How many decimals to show.
+    title
+        A line above the table.
+
+    Examples
+    --------
     >>> show(pd.DataFrame({"terms": [(), ("x1", "x2")], "rss": [2715.763, 57.904]}), digits=1)
     terms                rss
     (intercept only)  2715.8
@@ -130,6 +148,33 @@ def show(table: pd.DataFrame | pd.Series, digits: int = 3, title: str = "") -> R
     digits = whole_number("digits", digits)
     if isinstance(table, pd.Series):
         table = table.to_frame("" if table.name is None else table.name)
-    keys = ["cases", "search"] if table.attrs.get("n_dropped") else ["search"]
-    notes = [table.attrs[key] for key in keys if key in table.attrs]
-    return Report(title, [*notes, table], digits)
+    return Report(title, [*table.attrs.get("notes", ()), table], digits)
+
+
+def with_notes(table: Table, frame: Any, cap_note: str = "") -> Table:
+    """Keep with a table what it must not be read without: lost cases or columns, and the cap."""
+    notes = [frame.describe() if frame.n_dropped or frame.notes else "", cap_note]
+    table.attrs.update(
+        n_dropped=frame.n_dropped, cap_note=cap_note, notes=tuple(filter(None, notes))
+    )
+    return table
+
+
+def table_of_models(table: pd.DataFrame, frame: Any, cap_note: str = "") -> pd.DataFrame:
+    """`with_notes`, for a table that a notebook should show with its terms whole and as typed."""
+    marks = [f"{frame.n_dropped:,} dropped"] * bool(frame.n_dropped) + ["max_size binds"] * bool(
+        cap_note
+    )
+    if marks:  # pandas prints this in the table's corner
+        table.columns.name = "; ".join(marks)
+    # A notebook asks this one table how to show it. No other DataFrame is affected.
+    vars(table)["_repr_html_"] = partial(_whole_and_as_typed, weakref.ref(table))
+    return with_notes(table, frame, cap_note)
+
+
+def _whole_and_as_typed(reference: "weakref.ref[Any]") -> str | None:
+    table: Any = reference()
+    with pd.option_context("display.max_colwidth", None):
+        markup = type(table)._repr_html_(table)
+    notes = "".join(f"<p>{as_html(note)}</p>" for note in table.attrs.get("notes", ()))
+    return markup and without_typesetting(notes + markup)

@@ -205,7 +205,7 @@ def test_a_row_number_can_be_kept_or_excluded(search, data):
         ("y ~ a + hieght", {}, "Did you mean 'height'"),
         ("y ~ . - hieght", {}, "Did you mean 'height'"),
         ("y ~ .", {"force": ["hieght"]}, "Did you mean 'height'"),
-        ("y ~ .", {"force": ["a", "b"], "max_size": 1}, "max.size is 1"),
+        ("y ~ .", {"force": ["a", "b"], "max_size": 1}, "max.size.2 or more"),
     ],
 )
 def test_a_faulty_request_is_explained(search, data, formula, limits, message):
@@ -236,7 +236,7 @@ def test_a_raw_year_and_its_powers_are_only_ill_conditioned(search, data):
 def test_more_predictors_than_cases_needs_max_size(search):
     wide = correlated(12, 14, seed=1, n_true=1).assign(y=lambda d: d.y + 5 * d.x3 + 3 * d.x9)
     if search.way != "stepwise":  # which goes forward, and stops in time
-        with pytest.raises(rt.RegselError, match=r"max.size to 10 or less"):
+        with pytest.raises(rt.RegselError, match=r"max.size.10 or less"):
             search("y ~ .", wide)
     check(search("y ~ .", wide, max_size=2), dict(wide.drop(columns="y")), wide.y, most=2)
 
@@ -249,7 +249,7 @@ def test_more_predictors_than_cases_needs_max_size(search):
         lambda wide: rt.best_subsets("y ~ .", wide, "cp", max_size=2),
         lambda wide: rt.best_model("y ~ .", wide, rt.fpe_alpha(3), max_size=2),
         lambda wide: rt.stepwise("y ~ .", wide, "srss", "forward", max_size=2),
-        lambda wide: rt.sample_models("y ~ .", wide, max_size=2),
+        lambda wide: rt.sample_models("y ~ .", wide, alpha=2, max_size=2),
     ],
 )
 def test_what_needs_the_full_models_variance_says_so(call):

@@ -9,7 +9,7 @@ from statsmodels.datasets import longley
 from statsmodels.regression.tests.results.results_regression import Longley
 
 import regsel_teach as rt
-from regsel_teach.scores.marginal import log_marginal
+from regsel_teach.priors.slopes import log_marginal
 from tests.samples import FORMULAS
 
 

@@ -3,21 +3,21 @@
 import json
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..design.design import Design, build_design
+from ..design.design import Design, Options
 from ..display import MOST_ROWS, Report, format_terms
 from ..errors import RegselError, quoted
 from ..escaping import as_spreadsheet_cell
 from ..sampling.sample import sample_models
-from ..scores.criteria import Criterion, as_criteria
+from ..scores.criteria import USUAL_CRITERIA, Criterion, as_criteria
 from ..search.exact import best_subsets
-from ..search.subsets import USUAL_CRITERIA, all_subsets
+from ..search.subsets import all_subsets
 from ..weights.posterior import Posterior
 from .question import Question
 
@@ -32,7 +32,7 @@ class Selection:
     design: Design
     by_size: pd.DataFrame
     choices: Sequence[Choice]
-    posterior: Posterior | None
+    posterior: Posterior
     notes: Sequence[str]
 
     def as_text(self) -> str:
@@ -48,12 +48,9 @@ class Selection:
             "Each criterion's choice",
             pd.DataFrame(choices, columns=["criterion", "score", "size", "terms"]),
         ]
-        if self.posterior is not None:
-            inclusion = self.posterior.inclusion.round(3).sort_values(
-                ascending=False, kind="stable"
-            )
-            title = f"Inclusion probabilities: {self.posterior.weighting.title}"
-            parts += [title, *_pages(inclusion.to_frame())]
+        inclusion = self.posterior.inclusion.round(3).sort_values(ascending=False, kind="stable")
+        title = f"Inclusion probabilities: {self.posterior.weighting.title}"
+        parts += [title, *_pages(inclusion.to_frame())]
         return repr(Report(self.design.formula, parts))
 
     def as_csv(self) -> str:
@@ -68,15 +65,15 @@ class Selection:
         contents: dict[str, Any] = {
             "formula": self.design.formula,
             "n_cases": self.design.n_cases,
-            "n_dropped": self.design.n_dropped,
-            "notes": self.notes,
+            "n_dropped": self.design.frame.n_dropped,
+            "notes": [*self.design.frame.notes, *self.notes],
             "best_by_size": defined.to_dict("records"),
             "choices": {
                 rule.name: {"terms": terms, "size": size, "score": score}
                 for rule, terms, size, score in self.choices
             },
-            "weights": posterior and posterior.weighting.title,
-            "inclusion": posterior and posterior.inclusion.to_dict(),
+            "weights": posterior.weighting.title,
+            "inclusion": posterior.inclusion.to_dict(),
         }
         return json.dumps(contents, indent=2, allow_nan=False)
 
@@ -96,26 +93,24 @@ def answer(
 ) -> Selection:
     """Score every model or, if `large`, search for the best and sample the rest."""
     rules = as_criteria(criteria or USUAL_CRITERIA)
+    options = Options(force=question.force, max_size=max_size)
     if large:
-        return _by_searching(question, rules, alpha, max_size, time_limit)
-    models = all_subsets(question.formula, question.data, question.force, max_size)
-    notes = [f"Models scored: {len(models):,}."]
-    if models.design.wide and alpha is None:
-        posterior = models.g_posterior()
-        notes.append("With so few cases there is no σ̂ₖ, so the weights come from the g-prior.")
-    else:
-        posterior = models.posterior(alpha)
+        return _by_searching(question, options, rules, alpha, time_limit)
+    models = all_subsets(question.formula, question.data, **options)
+    wide = models.design.wide and alpha is None
+    posterior = models.g_posterior() if wide else models.posterior(alpha)
     by_size = models.best_by_size(rules)
     # Only a leave-one-out criterion can prefer a model that is not the best of its size.
     ranked = {r: models.table(r, top=1) if r.leave_one_out else by_size for r in rules}
+    notes = [f"Models scored: {len(models):,}.", *_cautions(ranked.values(), posterior)]
     return Selection(models.design, by_size, _choices(ranked), posterior, notes)
 
 
 def _by_searching(
     question: Question,
+    options: Options,
     rules: Sequence[Criterion],
     alpha: float | None,
-    max_size: int | None,
     time_limit: float,
 ) -> Selection:
     if slow := [rule.name for rule in rules if rule.leave_one_out]:
@@ -124,20 +119,27 @@ def _by_searching(
             "of --large, or another criterion."
         )
     problem = question.formula, question.data
-    limits: dict[str, Any] = {"force": question.force, "max_size": max_size}
-    design, sample = build_design(*problem, **limits), None
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # The notes say the same.
-        by_size = best_subsets(*problem, rules, time_limit=time_limit, **limits)
-        if not design.wide or alpha is not None:
-            sample = sample_models(*problem, alpha=alpha, **limits)
-    sampling = "With so few cases there is no σ̂ₖ, and so no posterior to sample."
-    if sample is not None:
-        sampling = (
-            f"The inclusion probabilities are estimates from {sample.n_draws:,} draws. "
-            f"{sample.diagnostics.verdict}"
-        )
-    notes = [by_size.attrs["search"], sampling]
-    return Selection(design, by_size, _choices(dict.fromkeys(rules, by_size)), sample, notes)
+        by_size = best_subsets(*problem, rules, time_limit=time_limit, **options)
+        sample = sample_models(*problem, alpha=alpha, **options)
+    notes = [by_size.attrs["search"]]
+    if not by_size.attrs["proven"]:
+        notes.append("Raise --time-limit, or lower --max-size.")
+    notes.append(
+        f"The inclusion probabilities are estimates from {sample.n_draws:,} draws. "
+        f"{sample.diagnostics.verdict}"
+    )
+    choices = _choices(dict.fromkeys(rules, by_size))
+    return Selection(sample.design, by_size, choices, sample, notes + _cautions([by_size], sample))
+
+
+def _cautions(tables: Iterable[pd.DataFrame], posterior: Posterior) -> list[str]:
+    """Whether the cap on size binds, and whether the prior is not the usual one."""
+    caps = filter(None, [*(table.attrs["cap_note"] for table in tables), posterior.cap_note])
+    notes = list(caps)[:1]
+    if posterior.alpha is None:
+        notes.append("With so few cases there is no σ̂ₖ, so the weights come from the g-prior.")
+    return notes
 
 
 def _choices(tables: dict[Criterion, pd.DataFrame]) -> list[Choice]:

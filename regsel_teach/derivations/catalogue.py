@@ -71,13 +71,13 @@ def _posterior(w: Working, alpha: float | None = None, mu: float | None = None) 
     prior = liang(w.model.design, alpha, mu)
     posterior.posterior(w, prior, from_mu=mu is not None)
     title = "Deriving the log posterior, equation (10) of Liang (2002)"
-    return w.finish(title, prior.log_weight(w.model.summary))
+    return w.finish(title, prior.log_weight(w.model.statistics))
 
 
 def _theorem_2_1(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
     prior = boltzmann(w.model.design, alpha, mu)
     theorem_2_1(w, prior, from_mu=mu is not None)
-    return w.finish("Theorem 2.1 of Liang (2002)", prior.log_weight(w.model.summary))
+    return w.finish("Theorem 2.1 of Liang (2002)", prior.log_weight(w.model.statistics))
 
 
 def _theorem_3_1(w: Working) -> Derivation:

@@ -197,6 +197,10 @@ class Applied(Expression):
         return Written(form.template % parts, form.binding)
 
 
+def _subtract(left: Numbers, right: Numbers) -> Numbers:
+    return _add(left, -right)
+
+
 def _operator(compute: Callable[..., Numbers], template: str, *needs: Binding) -> Operation:
     latex = template.replace("−", "-")
     return Operation(compute, Form(template, SUM, needs), Form(latex, SUM, needs))
@@ -207,7 +211,7 @@ def _function(compute: Callable[..., Numbers], text: str, latex: str) -> Operati
 
 
 ADD = _operator(_add, "%s + %s", SUM, QUOTIENT)
-SUBTRACT = _operator(lambda left, right: _add(left, -right), "%s − %s", SUM, QUOTIENT)
+SUBTRACT = _operator(_subtract, "%s − %s", SUM, QUOTIENT)
 NEGATE = _operator(np.negative, "−%s", QUOTIENT)
 DIVIDE = Operation(
     np.divide, Form("%s/%s", QUOTIENT, (PRODUCT, ATOM)), Form(r"\frac{%s}{%s}", PRODUCT, (SUM, SUM))

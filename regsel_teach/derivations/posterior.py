@@ -52,7 +52,7 @@ def _rotated_slopes(model: Model) -> Floats:
     """γ̂ without the intercept: the response's coordinates on the model's orthonormal columns."""
     design = model.design
     columns = np.append(model.included[design.term_of_column], True)
-    return np.linalg.qr(design.triangle[:, columns]).R[:-1, -1] * np.sqrt(design.tss)
+    return np.linalg.qr(design.problem.triangle[:, columns]).R[:-1, -1] * np.sqrt(design.tss)
 
 
 def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Numbers
 from ..errors import RegselError
 
@@ -10,7 +12,7 @@ from ..errors import RegselError
 class Fit:
     """One model's summary or, with arrays that broadcast, that of many models at once."""
 
-    n_cases: int  #: n
+    n_cases: Numbers  #: n
     size: Numbers  #: p, the design columns without the intercept
     rss: Numbers
     tss: Numbers
@@ -30,10 +32,11 @@ class Fit:
     def sigma2_full(self) -> Numbers:
         """σ̂²ₖ, or an explanation of why there is none."""
         if self.full_variance is None:
+            n_cases = np.min(self.n_cases)
             raise RegselError(
                 "This needs σ̂ₖ, the full model's estimate of the noise, but with only "
-                f"{self.n_cases} cases the full model fits perfectly and gives none. Use what "
-                "needs no σ̂ₖ (aicc, bic, adj_r2, press, weights, g_posterior), or offer at most "
-                f"{self.n_cases - 2} predictor columns."
+                f"{n_cases} cases the full model fits perfectly and gives none. Use what "
+                "needs no σ̂ₖ (aicc, bic, adj_r2, press or the g-prior, and no α), or offer at most "
+                f"{n_cases - 2} predictor columns."
             )
         return self.full_variance

@@ -11,10 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Bytes, Ints
-from ..errors import RegselError, quoted, unknown_name, whole_number
-
-#: Row b holds the eight bits of the byte b, lowest first.
-BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+from ..errors import RegselError, Remedy, quoted, unknown_name, whole_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +35,10 @@ class ModelSpace:
         cap = self.max_size if max_size is None else whole_number("max_size", max_size)
         if (least := self.sizes(forced)) > cap:
             raise RegselError(
-                f"The forced terms, {quoted(self.names(forced))}, take {least} columns, but "
-                f"max_size is {cap}. Raise max_size or force fewer terms."
+                f"The forced terms, {quoted(self.names(forced))}, take {least} columns, which "
+                f"is more than {cap}. Set ",
+                Remedy("max_size", int(least)),
+                " or more, or force fewer terms.",
             )
         return ModelSpace(self.terms, self.widths, self.needs, forced, min(cap, self.max_size))
 
@@ -47,6 +46,15 @@ class ModelSpace:
     def free(self) -> Ints:
         """The positions of the terms that a search decides on."""
         return np.flatnonzero(~self.forced)
+
+    @cached_property
+    def term_of_column(self) -> Ints:
+        return np.repeat(np.arange(len(self.terms)), self.widths)
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether `max_size` rules out any model."""
+        return self.max_size < len(self.term_of_column)
 
     def sizes(self, included: Bools) -> Ints:
         """The number of design columns in each model, without the intercept."""
@@ -59,16 +67,25 @@ class ModelSpace:
         has_forced = included[..., self.forced].all(axis=-1)
         return has_forced & ~orphans & (self.sizes(included) <= self.max_size)
 
+    def changeable(self, included: Bools) -> Bools:
+        """The terms that one model could add or drop, one at a time, if no size were too large."""
+        lacks_a_parent = self.needs[:, ~included].any(axis=1)
+        has_a_child = self.needs[included].any(axis=0)
+        return ~(self.forced | lacks_a_parent | has_a_child)
+
     @cached_property
     def _dependencies(self) -> tuple[Ints, ...]:
         return np.nonzero(self.needs)
 
     def select(self, names: str | Iterable[str]) -> Bools:
-        """The model with these terms. Spaces, backticks and the order in ``a:b`` are forgiven."""
+        """The model with these terms, given as a list or as in ``"a + b"``.
+
+        Spaces, backticks and the order in ``a:b`` are forgiven.
+        """
         if not isinstance(names, Iterable):
             raise RegselError(f"Give terms as a list of names, such as ['{self.terms[0]}'].")
         included = np.zeros(len(self.terms), bool)
-        for name in [names] if isinstance(names, str) else names:
+        for name in self._summands(names) if isinstance(names, str) else names:
             matches = [i for i, term in enumerate(self.terms) if term == name] or [
                 i for i, term in enumerate(self.terms) if _essence(term) == _essence(str(name))
             ]
@@ -76,6 +93,19 @@ class ModelSpace:
                 raise unknown_name("term", name, self.terms)
             included[matches[0]] = True
         return included
+
+    def _summands(self, text: str) -> list[str]:
+        """Split at each plus sign that follows a whole term, since a term may hold one too."""
+        known = [_essence(term) for term in self.terms]
+        if _essence(text) in known:
+            return [text]
+        found, pieces = [], []
+        for piece in text.split("+"):
+            pieces.append(piece)
+            if _essence("+".join(pieces)) in known:
+                found.append("+".join(pieces).strip())
+                pieces = []
+        return found + [piece.strip() for piece in pieces]
 
     def require_allowed(self, included: Bools) -> None:
         """Explain why a model is not a candidate, if it is not."""

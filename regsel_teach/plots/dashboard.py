@@ -8,8 +8,7 @@ from matplotlib.patches import Patch
 from scipy.special import expit
 
 from ..arrays import Floats, Numbers
-from ..scores.criteria import fpe_alpha
-from ..scores.penalties import named_penalties
+from ..scores.criteria import fpe_alpha, named_penalties
 from ..search.subsets import Subsets
 from ..weights.by_size import Comparison
 from ..weights.link import log_odds_from_alpha

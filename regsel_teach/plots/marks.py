@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 
 from ..arrays import Floats, Ints, Numbers
 from ..design.design import Design
-from ..scores.penalties import named_penalties
+from ..scores.criteria import named_penalties
 from .style import GREY
 
 #: More segments or marks than this, one for each case, would only pile up.

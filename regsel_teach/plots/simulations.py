@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 
 from ..errors import RegselError, unknown_name, whole_number
 from ..scores.criteria import CRITERIA
-from ..simulate.experiment import Experiment
+from ..simulate.runs import Experiment
 from ..simulate.stability import Bootstrap
 from .arguments import require
 from .style import BLUE, COLOURS, INK, RED, axes, short_label, styled

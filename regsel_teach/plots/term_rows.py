@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from ..arrays import Bools, Floats, Ints, Numbers
 from ..display import format_number
 from ..errors import whole_number
-from ..scores.scored import lowest
+from ..scores.fitting import lowest
 from ..weights.posterior import Posterior
 from .arguments import require_posterior
 from .marks import bars, dots

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats, Ints
-from ..scores.scored import lowest
+from ..scores.fitting import lowest
 from ..search.subsets import Subsets
 from ..weights.by_size import histogram
 from ..weights.posterior import Posterior

@@ -1,5 +1,6 @@
 """Draw models in proportion to their weights, when there are too many to list.
 
-``target`` weighs any model. ``add_drop`` and ``moves`` move a batch of ``chains`` about.
-``samplers`` puts the moves together, ``diagnostics`` judges the draws, and ``sample`` is the call.
+``moves`` move a batch of ``chains`` about, and ``samplers`` puts the moves together. ``peaks``
+looks for the models that they must not miss, ``diagnostics`` judges the draws, and ``sample`` is
+the call.
 """

@@ -4,13 +4,15 @@ Such a proposal is its own reverse, so the acceptance ratio is the ratio of the 
 """
 
 import math
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from ..arrays import Floats, Ints
-from .chains import Chains
-from .swept import Swept
-from .target import MOST_ENTRIES, accurate
+from ..arrays import Bools, Floats, Ints, batches
+from ..kernels.sweep import SweepsInTurn, rounding_error, swept_by_gram
+from .chains import Chains, Target, Weighed
 
 NARROWEST_WINDOW = 24
 #: Terms that make no difference to the weight would be flipped at every pass, in step with each
@@ -18,61 +20,98 @@ NARROWEST_WINDOW = 24
 CHANCE_OF_SKIPPING = 1 / 32
 
 
-def add_or_drop(chains: Chains, terms: Ints) -> None:
-    """Make one Metropolis step for each of `terms`, in that order, in every chain."""
+class Pass(NamedTuple):
+    """What a pass saw, by step and chain."""
+
+    chances: Floats  #: the probability that the step's term is in, given all the other terms
+    shares: Floats  #: RSS/TSS after the step
+
+
+def add_or_drop(chains: Chains, rows: Ints, terms: Ints) -> Pass:
+    """Make one Metropolis step for each of `terms`, in that order, in the chains in `rows`."""
     space = chains.target.design.space
-    before = chains.included[:, terms]
+    before = chains.state.included[rows][:, terms].T
     tried = chains.rng.random(before.shape) >= CHANCE_OF_SKIPPING
-    log_uniform = np.where(tried.T, chains.log_uniform(len(terms), len(chains)), np.inf)
-    # Setting a window of terms up costs size³, and working through it width³, so keep them level.
-    width = max(NARROWEST_WINDOW, space.sizes(chains.included).max())
-    for steps in np.array_split(np.arange(len(terms)), math.ceil(len(terms) / width)):
-        window, hurdles = terms[steps], log_uniform[steps] * chains.temperature
-        n_batches = math.ceil(len(chains) * space.widths[window].sum() ** 2 / MOST_ENTRIES)
-        for rows in np.array_split(np.arange(len(chains)), min(n_batches, len(chains))):
-            doubtful = _step_by_elimination(chains, rows, window, hurdles[:, rows])
-            if len(doubtful):
-                _step_by_refitting(chains, doubtful, window, hurdles[:, doubtful])
-    changed = before != chains.included[:, terms]
+    thresholds = (
+        np.where(tried, chains.log_uniform(*before.shape), np.inf) * chains.temperature[rows]
+    )
+    record = np.empty((2, *before.shape))
+    # Sweeping a window of terms in costs size³, and working through it width³, so keep them level.
+    width = max(NARROWEST_WINDOW, space.sizes(chains.state.included[rows]).max())
+    for steps in np.array_split(np.arange(len(terms)), math.ceil(len(terms) / width) or 1):
+        for part in batches(len(rows), space.widths[terms[steps]].sum() ** 2 / 4):
+            record[:, steps, part] = _window(
+                chains, rows[part], terms[steps], thresholds[steps, part]
+            )
+    changed = before != chains.state.included[rows][:, terms].T
     chains.count("add", (tried & ~before).sum(), (changed & ~before).sum())
     chains.count("drop", (tried & before).sum(), (changed & before).sum())
+    gains, shares = record
+    return Pass(expit(np.where(before, -gains, gains)), shares)
 
 
-def _step_by_refitting(chains: Chains, rows: Ints, window: Ints, hurdles: Floats) -> None:
-    """The steps as a textbook has them. Slow, and accurate however collinear the columns are."""
-    for term, hurdle in zip(window, hurdles, strict=True):
-        proposal = chains.included[rows]
-        proposal[:, term] ^= True
-        log_weight = chains.target.log_weight(proposal)
-        chains.place(rows, proposal, log_weight, log_weight - chains.log_weight[rows] > hurdle)
+def _window(chains: Chains, rows: Ints, terms: Ints, thresholds: Floats) -> Floats:
+    """Take the steps by sweeps. Where rounding may have spoilt them, take them again by QR."""
+    target, start = chains.target, chains.state.take(rows)
+    term_of_column = target.design.term_of_column
+    wanted = np.append(np.nonzero(term_of_column == terms[:, None])[1], len(term_of_column))
+    record, trusted = np.empty((2, *thresholds.shape)), np.zeros(len(rows), bool)
+    with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+        swept, magnified = swept_by_gram(target.gram, start.included[:, term_of_column], wanted)
+        sweeps = SweepsInTurn(swept)
+        end, record, least_share = _steps(target, start, terms, thresholds, sweeps)
+        pivots = sweeps.pivots
+        inflation = np.vstack([magnified.T, pivots, 1 / pivots]).max(axis=0)
+        trusted = rounding_error(inflation, least_share) < target.tolerance
+        chains.place(rows, end, trusted)
+    if not trusted.all():
+        start, thresholds = start.take(~trusted), thresholds[:, ~trusted]
+        refits = Refits(target, start, terms)
+        end, record[..., ~trusted], _ = _steps(target, start, terms, thresholds, refits)
+        chains.place(rows[~trusted], end)
+    return record
 
 
-@np.errstate(all="ignore")  # A singular model makes NaNs, and is then left for refitting.
-def _step_by_elimination(chains: Chains, rows: Ints, window: Ints, hurdles: Floats) -> Ints:
-    """The same steps, fast. Returns the rows that were left unmoved for fear of rounding."""
-    target, space = chains.target, chains.target.design.space
-    included, log_weight = chains.included[rows], chains.log_weight[rows]
-    try:
-        swept = Swept(target, included, window)
-    except np.linalg.LinAlgError:
-        return rows
-    sizes, widths = space.sizes(included), space.widths[window]
-    resizes = np.where(included[:, window], -widths, widths).T.copy()
-    linked = np.asarray(space.needs[window].any(axis=1) | space.needs[:, window].any(axis=0))
-    shares = np.empty(hurdles.shape)
-    for step, (term, width) in enumerate(zip(window.tolist(), widths.tolist(), strict=True)):
-        shares[step] = swept.propose(width)
-        resized = sizes + resizes[step]
-        proposed = target.weigh(resized, shares[step])
-        accept = proposed - log_weight > hurdles[step]
-        if linked[step]:
-            proposal = included.copy()
-            proposal[:, term] ^= True
-            accept &= space.allows(proposal)
+def _steps(
+    target: Target, start: Weighed, terms: Ints, thresholds: Floats, fits: "SweepsInTurn | Refits"
+) -> tuple[Weighed, Floats, Floats]:
+    """The models at the end; each step's gain in log weight and its RSS; and the least RSS seen."""
+    space = target.design.space
+    included, log_weight = start.included.copy(), start.log_weight.copy()
+    sizes, widths = space.sizes(included), space.widths[terms]
+    changes_of_size = np.where(included[:, terms], -widths, widths).T.copy()
+    is_linked = np.logical_or(space.needs[terms].any(axis=1), space.needs[:, terms].any(axis=0))
+    gains, shares, proposed_shares = np.empty((3, *thresholds.shape))
+    for step, (term, width) in enumerate(zip(terms.tolist(), widths.tolist(), strict=True)):
+        proposed_shares[step] = fits.propose(width)
+        proposed_sizes = sizes + changes_of_size[step]
+        proposed = target.log_weight(proposed_sizes, proposed_shares[step])
+        if is_linked[step]:
+            proposed[~space.allows(included ^ (np.arange(len(space.terms)) == term))] = -np.inf
+        elif space.is_capped:
+            proposed[proposed_sizes > space.max_size] = -np.inf
+        accept = np.subtract(proposed, log_weight, out=gains[step]) > thresholds[step]
         included[:, term] ^= accept
-        np.putmask(sizes, accept, resized)
+        np.putmask(sizes, accept, proposed_sizes)
         np.putmask(log_weight, accept, proposed)
-        swept.settle(accept)
-    trusted = accurate(swept.smallest_pivot(), shares.min(axis=0), target.tolerance)
-    chains.place(rows, included, log_weight, trusted)
-    return rows[~trusted]
+        fits.settle(accept)
+        shares[step] = fits.rss
+    end = Weighed(included, fits.rss, log_weight)
+    return end, np.array([gains, shares]), proposed_shares.min(axis=0, initial=1)
+
+
+class Refits:
+    """`SweepsInTurn` as a textbook has it: fit each proposal. It is slow, and always accurate."""
+
+    def __init__(self, target: Target, start: Weighed, terms: Ints) -> None:
+        self._target, self._terms = target, iter(terms)
+        self._included, self.rss = start.included, start.share
+
+    def propose(self, width: int) -> Floats:
+        flipped = np.arange(self._included.shape[1]) == next(self._terms)
+        self._proposals = self._target.weigh(self._included ^ flipped)
+        return self._proposals.share
+
+    def settle(self, accept: Bools) -> None:
+        self._included = np.where(accept[:, None], self._proposals.included, self._included)
+        self.rss = np.where(accept, self._proposals.share, self.rss)

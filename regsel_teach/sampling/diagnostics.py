@@ -32,36 +32,43 @@ class Diagnostics(Reported):
     Attributes
     ----------
     table
-        A row for each term's inclusion, and one for the log weight below the best: the ``mean``,
-        its Monte Carlo ``standard_error``, the ``effective_draws`` that independent sampling would
-        need to match that error (at most the number drawn), and ``r_hat``, which is near 1 if the
-        half-chains agree. The last two are NaN for what never varied.
+        A row for each term's inclusion, and one for the log weight below the best: the ``mean``
+        and its Monte Carlo ``standard_error``; the ``effective_draws``, which is how many
+        independent draws the run is worth (at most the number drawn); and ``r_hat``, which is near
+        1 if the half-chains agree. The last two are NaN for what never varied.
     n_chains
         The number of independent chains that gave draws.
+    missed
+        A model that a search found, and that outweighs all that the draws stand for. Or else empty.
     """
 
     table: pd.DataFrame
     n_chains: int
+    spreads: Floats  #: for each row, the standard deviation of the half-chains' averages
+    missed: str = ""
 
     @classmethod
-    def of(cls, terms: Sequence[str], included: Bools, log_weight: Floats) -> "Diagnostics":
-        """Judge draws that are laid out as (draw, chain, term) and (draw, chain)."""
+    def of(
+        cls, terms: Sequence[str], included: Bools, log_weight: Floats, inclusion: Floats
+    ) -> "Diagnostics":
+        """Judge draws, by draw, chain and term. `inclusion` has each chain's own estimates."""
         length, n_chains = len(included) // 2, included.shape[1]
         halves = [slice(0, length), slice(-length, None)]
         shares = np.concatenate([included[half].mean(axis=0) for half in halves])
         levels = np.concatenate([log_weight[half].mean(axis=0) for half in halves])
-        spreads = np.concatenate([log_weight[half].var(axis=0) for half in halves])
+        variances = np.concatenate([log_weight[half].var(axis=0) for half in halves])
         means = np.column_stack([shares, levels])
-        within = np.column_stack([shares * (1 - shares), spreads]).mean(axis=0)
+        within = np.column_stack([shares * (1 - shares), variances]).mean(axis=0)
         between = means.var(axis=0, ddof=1)
+        estimates = np.column_stack([inclusion, log_weight.mean(axis=0)])
         with np.errstate(divide="ignore", invalid="ignore"):
             columns = {
-                "mean": means.mean(axis=0),
-                "standard_error": np.sqrt(between / len(means)),
+                "mean": estimates.mean(axis=0),
+                "standard_error": estimates.std(axis=0, ddof=1) / np.sqrt(n_chains),
                 "effective_draws": len(means) * np.minimum((within + between) / between, length),
                 "r_hat": np.sqrt((within + between) / (within * length / (length - 1))),
             }
-        return cls(pd.DataFrame(columns, index=[*terms, LOG_WEIGHT]), n_chains)
+        return cls(pd.DataFrame(columns, index=[*terms, LOG_WEIGHT]), n_chains, np.sqrt(between))
 
     @property
     def effective_draws(self) -> float:
@@ -76,19 +83,24 @@ class Diagnostics(Reported):
     @cached_property
     def unsettled(self) -> tuple[str, ...]:
         """The rows of `table` on which the chains disagree or say too little, the worst first."""
-        table = self.table.sort_values("effective_draws", kind="stable", key=np.round)
-        spread = table["standard_error"] * np.sqrt(2 * self.n_chains)
+        table = self.table[self.spreads > NEGLIGIBLE_SPREAD]
+        table = table.sort_values("effective_draws", kind="stable", key=np.round)
         poor = (table.r_hat > LARGEST_R_HAT) | (table.effective_draws < FEWEST_EFFECTIVE_DRAWS)
-        return tuple(table.index[poor & (spread > NEGLIGIBLE_SPREAD)])
+        return tuple(table.index[poor])
 
     @property
     def converged(self) -> bool:
-        """Whether nothing is `unsettled`. Chains that all miss a peak will still agree."""
-        return not self.unsettled
+        """Whether nothing is `unsettled`, and no peak was `missed`."""
+        return not self.unsettled and not self.missed
 
     @property
     def verdict(self) -> str:
         """The diagnosis in words."""
+        if self.missed:
+            return (
+                "NOT CONVERGED: do not rely on these probabilities. The chains never drew "
+                f"{self.missed}, which outweighs all that they did draw. Ask for more draws."
+            )
         if np.isnan(self.r_hat):
             return f"The {self.n_chains} chains agree: every draw is the same model."
         figures = (

@@ -1,30 +1,33 @@
 """Draws from a distribution over models: a posterior, with a trace and diagnostics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import entr
 
-from ..arrays import Bools, Floats, Ints
-from ..display import Report
-from ..errors import RegselError, proportion, unknown_name, whole_number
-from ..progress import progress
+from ..arrays import Floats, Ints
+from ..design.listing import ModelList
+from ..display import Report, format_terms
+from ..errors import RegselError, proportion, unknown_name
 from ..scores.criteria import CRITERIA
 from ..scores.model import Model
 from ..scores.scored import ScoredModels
+from ..search.size_cap import SizeCap
 from ..weights.posterior import Posterior
-from ..weights.weighting import Weighting
+from .chains import Weighed
 from .diagnostics import Diagnostics
-from .samplers import Metropolis
-from .target import RSS_TOLERANCE, Target
-
-_MODELS_AT_ONCE = 2**14
+from .samplers import Draws, Metropolis
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ModelSample(Posterior):
-    """What `sample_models` returns. A model's probability is its share of the draws."""
+    """What `sample_models` returns. A model's probability is its share of the draws.
+
+    A term's inclusion probability is estimated more closely than by its share of the draws: it is
+    the average, along the chains, of its probability given the other terms.
+    """
 
     rows: Ints  #: the row of `scored` for each draw; draw i came from chain i % n_chains
     method: str
@@ -32,40 +35,60 @@ class ModelSample(Posterior):
     acceptance: pd.Series  #: the share of proposals accepted, by move, over all temperatures
     n_chains: int  #: the independent chains that gave draws
     n_steps: int  #: the cost: every proposal, at every temperature, the warm-up's included
+    chain_inclusion: Floats  #: each chain's own estimates, by chain and term
+    peak: Model  #: the model of greatest weight that the search before sampling found
 
     @classmethod
-    def of(cls, sampler: Metropolis, draws: Bools, weighting: Weighting) -> "ModelSample":
-        """Count the draws, and refit each distinct model once."""
-        chains = sampler.chains
-        scored, rows = _distinct(chains.target, draws)
-        rates = {move: chains.accepted[move] / n for move, n in chains.proposed.items() if n}
-        probabilities = np.bincount(rows) / len(rows)
+    def of(cls, sampler: Metropolis, draws: Draws, n_draws: int, peaks: Weighed) -> "ModelSample":
+        """Count the first `n_draws` of the draws."""
+        chains, design = sampler.chains, sampler.chains.target.design
+        included = draws.included.reshape(-1, len(design.terms))[:n_draws]
+        codes = np.packbits(included, axis=1, bitorder="little")
+        order = np.lexsort(codes.T)
+        is_new = np.append(True, np.diff(codes[order], axis=0).any(axis=1))
+        rows, firsts = np.empty(n_draws, np.intp), order[is_new]
+        rows[order] = np.cumsum(is_new) - 1
+        models = ModelList.of(design.space, included[firsts])
+        scored = ScoredModels(design, models, design.tss * draws.shares.ravel()[firsts])
+        probabilities = np.bincount(rows) / n_draws
         probabilities.flags.writeable = rows.flags.writeable = False
+        rates = {move: chains.accepted[move] / n for move, n in chains.proposed.items() if n}
         return cls(
             scored,
             probabilities,
-            weighting,
+            chains.target.weighting,
             rows,
             sampler.title,
             tuple(sampler.ladder.tolist()),
             pd.Series(rates, name="accepted", dtype=float).rename_axis("move").sort_index(),
-            len(sampler.models),
+            len(sampler.cold),
             chains.n_steps,
+            draws.inclusion,
+            ScoredModels.of(design, peaks.included[:1]).model(0),
+            cap_note=SizeCap(scored).note_on_weights(chains.target.weighting, probabilities),
         )
 
     @property
     def n_draws(self) -> int:
+        """How many models were drawn, in all the chains together."""
         return len(self.rows)
 
     @cached_property
+    def _heaviest(self) -> float:
+        return float(self.weighting.log_weight(self.scored.fit()).max())
+
+    @property
+    def _peak_log_weight(self) -> float:
+        return float(self.weighting.log_weight(self.peak.statistics)) - self._heaviest
+
+    @cached_property
     def _log_weight(self) -> Floats:
-        log_weight = self.weighting.log_weight(self.scored.fit())
-        return log_weight - log_weight.max()
+        """Of each model drawn, below the heaviest of them."""
+        return self.weighting.log_weight(self.scored.fit()) - self._heaviest
 
     @cached_property
     def _inclusion(self) -> Floats:
-        """From whole counts, so that a share such as 0.6275 rounds alike on every machine."""
-        return self.scored.sum_by_term(np.bincount(self.rows).astype(float)) / self.n_draws
+        return self.chain_inclusion.mean(axis=0)
 
     @cached_property
     def _by_chain(self) -> Ints:
@@ -76,7 +99,16 @@ class ModelSample(Posterior):
     def diagnostics(self) -> Diagnostics:
         """Standard errors, effective sample sizes and R-hat, with a verdict in words."""
         included, log_weight = self.scored.included()[self._by_chain], self._log_weight
-        return Diagnostics.of(self.design.terms, included, log_weight[self._by_chain])
+        judged = Diagnostics.of(
+            self.design.terms, included, log_weight[self._by_chain], self.chain_inclusion
+        )
+        # The log of the total weight where the chains went is the mean log weight plus the entropy,
+        # and that is at most the sum of the terms' own entropies.
+        entropy = np.sum(entr(self._inclusion) + entr(1 - self._inclusion))
+        explored = max(self.probabilities @ log_weight + entropy, np.logaddexp.reduce(log_weight))
+        if self._peak_log_weight > explored + 1e-3:
+            return replace(judged, missed=format_terms(self.peak.terms))
+        return judged
 
     @property
     def converged(self) -> bool:
@@ -98,7 +130,20 @@ class ModelSample(Posterior):
         )
 
     def history(self, of: str = "log_weight") -> pd.DataFrame:
-        """A term (1 if in, 0 if out), a criterion, size, rss or log_weight, by draw and chain."""
+        """One quantity along the run, with a row for each draw and a column for each chain.
+
+        Parameters
+        ----------
+        of
+            A term (1 if in, 0 if out), a criterion, ``"size"``, ``"rss"`` or ``"log_weight"``.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> sample = rt.sample_models("y ~ .", rt.load_dataset("hald"), draws=5000)
+        >>> sample.history("size").size
+        5000
+        """
         simple = {"log_weight": self._log_weight, "size": self.scored.sizes, "rss": self.scored.rss}
         if of in self.design.terms:
             values = self.scored.included()[:, self.design.terms.index(of)].astype(int)
@@ -112,13 +157,16 @@ class ModelSample(Posterior):
 
     @property
     def best(self) -> Model:
-        """The model of greatest weight among those drawn. Counting visits would be noisier."""
-        return self.scored.model(int(np.argmax(self._log_weight)))
+        """The model of greatest weight that was drawn, or that the search before sampling found."""
+        best = self.peak
+        if self._peak_log_weight < 0:
+            included = self.scored.included(int(self._log_weight.argmax()))
+            best = ScoredModels.of(self.design, included[None]).model(0)
+        return replace(best, cap_note=self.cap_note)
 
-    def table(self, top: int | None = None) -> pd.DataFrame:
-        """Terms, size and share of the draws, most often drawn first, and then by weight."""
-        top = None if top is None else whole_number("top", top, least=1)
-        return self._table(np.lexsort((-self._log_weight, -self.probabilities))[:top])
+    def _ranked(self, top: int | None) -> Ints:
+        """Most often drawn first, and then by weight."""
+        return np.lexsort((-self._log_weight, -self.probabilities))[:top]
 
     @property
     def unseen(self) -> float:
@@ -133,7 +181,19 @@ class ModelSample(Posterior):
         return float(self.probabilities[~shared].sum())
 
     def credible_set(self, level: float = 0.95) -> pd.DataFrame:
-        """The fewest models that hold this share of the draws, if the draws can vouch for it."""
+        """The fewest models that hold this share of the draws, if `unseen` leaves room for it.
+
+        Parameters
+        ----------
+        level
+            The probability to hold.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> len(rt.sample_models("y ~ .", rt.load_dataset("hald"), draws=5000).credible_set(0.5))
+        3
+        """
         if (unseen := self.unseen) > 1 - proportion("level", level):
             raise RegselError(
                 f"About {unseen:.0%} of the probability is on models that were never drawn, so no "
@@ -157,23 +217,5 @@ class ModelSample(Posterior):
             )
         errors = self.diagnostics.table["standard_error"].to_numpy()[:-1]
         terms = self.inclusion.to_frame().assign(standard_error=errors.round(3))
-        parts = [self.diagnostics.verdict, facts, self.table(top=5), terms]
+        parts = [self.diagnostics.verdict, self.cap_note, facts, self.table(top=5), terms]
         return Report(self.weighting.title, parts)
-
-
-def _distinct(target: Target, draws: Bools) -> tuple[ScoredModels, Ints]:
-    """The distinct models, fitted afresh, and the row among them of each draw."""
-    design, codes = target.design, np.packbits(draws, axis=1, bitorder="little")
-    order = np.lexsort(codes.T)
-    new = np.append(True, np.diff(codes[order], axis=0).any(axis=1))
-    rows = np.empty(len(draws), np.intp)
-    rows[order] = np.cumsum(new) - 1
-    models = draws[order[new]]
-    sizes, rss = np.empty(len(models), int), np.empty(len(models))
-    with progress("Fitting the models drawn", len(models)) as bar:
-        for start in range(0, len(models), _MODELS_AT_ONCE):
-            part = slice(start, start + _MODELS_AT_ONCE)
-            sizes[part] = design.space.sizes(models[part])
-            rss[part] = design.tss * target.shares(models[part], RSS_TOLERANCE)
-            bar.update(len(rss[part]))
-    return ScoredModels(design, design.space.pack(models), sizes, rss), rows

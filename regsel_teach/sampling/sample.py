@@ -2,31 +2,28 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..design.design import Design, build_design
+from ..design.design import Design, Options, build_design
 from ..errors import RegselError, unknown_name, whole_number
-from ..weights.weighting import boltzmann, liang
+from ..priors.models import BetaMu, ModelPrior
+from ..priors.slopes import SlopePrior
+from ..weights.bayes_factors import is_liangs
+from ..weights.weighting import Weighting, boltzmann, g_prior, liang
+from .chains import Chains, Target
 from .diagnostics import ConvergenceWarning
+from .peaks import find_peaks
 from .result import ModelSample
-from .run import FEWEST_CHAINS, chains_for, collect
 from .samplers import Evolutionary, Metropolis
-from .target import Target
 
 METHODS = {"emc": Evolutionary, "metropolis": Metropolis}
-#: Each weighting, with the function of RSS in which its log weight is a straight line.
-TARGETS: dict[str, tuple[Callable, np.ufunc]] = {
-    "posterior": (liang, np.log),
-    "boltzmann": (boltzmann, np.positive),
-}
+TARGETS = {"posterior": liang, "boltzmann": boltzmann}
+FEWEST_CHAINS, MOST_CHAINS = 10, 400
 FEWEST_DRAWS = 4 * FEWEST_CHAINS  # Each half of a chain needs two draws to have a variance.
 MOST_DRAWS, MOST_DRAWS_TIMES_TERMS, MOST_STEPS = 5_000_000, 250_000_000, 10**10
-
-Choice = TypeVar("Choice")
 
 
 def sample_models(
@@ -34,28 +31,35 @@ def sample_models(
     data: pd.DataFrame,
     *,
     alpha: float | None = None,
-    mu: float | None = None,
+    mu: float | ModelPrior | None = None,
+    g: float | SlopePrior | None = None,
+    prior: str | None = None,
     target: str = "posterior",
     method: str = "emc",
     draws: int = 20_000,
     seed: int = 0,
     thin: int | None = None,
-    force: str | Iterable[str] | None = (),
-    max_size: int | None = None,
+    **options: Unpack[Options],
 ) -> ModelSample:
     """Draw models in proportion to their weights, by Markov chain Monte Carlo.
 
     Parameters
     ----------
-    formula, data, force, max_size
+    formula, data, force, max_size, case_weights
         As in `all_subsets`.
     alpha, mu
-        The penalty α or the prior inclusion probability μ. With neither, α = 2.
+        The penalty α or the prior inclusion probability μ. With neither, α = 2 or, under the
+        g-prior, μ = ½. There `mu` may also be ``rt.priors.beta(1, 1)``.
+    g
+        For Zellner's g-prior, as in `Subsets.g_posterior`: a number, or a prior on g.
+    prior
+        ``"liang"`` or ``"g"``. By default it is the g-prior, with g = n, if `g` is given, if μ has
+        a prior, or if k ≥ n − 1, where no α can free Liang's prior from the response's units.
     target
         ``"posterior"`` for equation (10) of Liang (2002), or ``"boltzmann"`` for equation (15).
     method
-        ``"emc"`` is evolutionary Monte Carlo, which can cross between peaks. ``"metropolis"`` is
-        Metropolis–Hastings, several times quicker and as good where there is one peak.
+        ``"emc"`` is evolutionary Monte Carlo (Liang and Wong 2000, as cited by Liang 2002),
+        which can cross between peaks. ``"metropolis"`` is quicker, and as good for one peak.
     draws
         How many models to keep, from all the chains together, after a warm-up.
     seed
@@ -71,7 +75,7 @@ def sample_models(
     Warns
     -----
     ConvergenceWarning
-        If the chains disagree, or the draws are too few to rely on.
+        If the chains disagree, miss a peak that a search found, or give too few draws.
 
     Examples
     --------
@@ -82,35 +86,49 @@ def sample_models(
     >>> sample.converged, sample.distance(exact) < 0.05, sample.best == exact.best
     (True, True, True)
     """
-    sampler_of = _choice("method", method, METHODS)
-    weighting_of, transform = _choice("target", target, TARGETS)
+    for kind, name, choices in (("method", method, METHODS), ("target", target, TARGETS)):
+        if str(name).lower() not in choices:
+            raise unknown_name(kind, name, choices)
     draws = whole_number("draws", draws, least=FEWEST_DRAWS)
     rng = np.random.default_rng(whole_number("seed", seed))
-    design = build_design(formula, data, force, max_size)
+    design = build_design(formula, data, options)
     design.require_fittable()
     n_free = max(len(design.space.free), 1)
     thin = n_free if thin is None else whole_number("thin", thin, least=1)
     _check_effort(design, draws, thin)
-    if design.wide and (mu is None or weighting_of is boltzmann):
-        raise RegselError(
-            f"α and the Boltzmann weights need σ̂ₖ, but with only {design.n_cases} cases the full "
-            "model fits perfectly and gives none. Sample the posterior at a given mu, or offer at "
-            f"most {design.n_cases - 2} predictor columns."
-        )
-    weighting = weighting_of(design, alpha, mu)
-    n_chains = chains_for(draws, thin, n_free)
-    sampler = sampler_of(Target.of(design, weighting, transform), rng, n_chains)
-    drawn = collect(sampler, math.ceil(draws / n_chains), thin)
-    sample = ModelSample.of(sampler, drawn.reshape(-1, len(design.terms))[:draws], weighting)
+    aim = Target(design, _weighting(design, target.lower(), alpha, mu, g, prior))
+
+    # More chains are quicker in NumPy, and longer ones forget their start. A larger job gets both.
+    n_passes = min(draws, draws * thin / n_free)
+    n_chains = min(max(round(math.sqrt(n_passes / 8)), FEWEST_CHAINS), MOST_CHAINS)
+    peaks = find_peaks(aim)
+    sampler = METHODS[method.lower()](Chains.scattered(aim, rng, n_chains))
+    drawn = sampler.collect(math.ceil(draws / n_chains), thin, peaks)
+    sample = ModelSample.of(sampler, drawn, draws, peaks)
     if not sample.converged:
         warnings.warn(sample.diagnostics.verdict, ConvergenceWarning, stacklevel=2)
     return sample
 
 
-def _choice(kind: str, name: str, choices: Mapping[str, Choice]) -> Choice:
-    if str(name).lower() not in choices:
-        raise unknown_name(kind, name, choices)
-    return choices[name.lower()]
+def _weighting(
+    design: Design,
+    target: str,
+    alpha: float | None,
+    mu: Any,
+    g: float | SlopePrior | None,
+    prior: str | None,
+) -> Weighting:
+    wants_alpha = alpha is not None or target == "boltzmann"
+    if prior is None:
+        wants_g = g is not None or isinstance(mu, BetaMu) or (design.wide and not wants_alpha)
+        prior = "g" if wants_g else "liang"
+    if is_liangs(prior, g):
+        return TARGETS[target](design, alpha, mu)
+    if wants_alpha:
+        raise RegselError(
+            "α and the Boltzmann weights belong to Liang's prior. Under the g-prior, give g and mu."
+        )
+    return g_prior(design, g, 0.5 if mu is None else mu)
 
 
 def _check_effort(design: Design, draws: int, thin: int) -> None:

@@ -1,82 +1,165 @@
 """Metropolis–Hastings and evolutionary Monte Carlo, each as one round of moves to be repeated."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .add_drop import add_or_drop
-from .chains import Chains
-from .moves import crossover, exchange, swap
-from .target import Target
+from ..progress import progress
+from .add_drop import Pass, add_or_drop
+from .chains import Chains, Weighed
+from .moves import crossover, exchange, jump, swap
+from .peaks import MARGIN, NearPeaks
 
+FEWEST_WARM_UP_ROUNDS = 32
 MOST_RUNGS = 6
 MOST_REFUSED = 0.65  # of the exchanges between neighbouring rungs
 ROUNDS_BETWEEN_TUNINGS = 16
+#: A hot chain forgets its past quickly, so it needs to mutate only once in this many rounds.
+ROUNDS_BETWEEN_HOT_MUTATIONS = 5
+#: Jumps aim at so many of the peaks that were found, and at as many places where chains stand.
+MOST_PEAKS = 12
+
+
+class Draws(NamedTuple):
+    """What a run collected."""
+
+    included: Bools  #: by draw, chain and term
+    shares: Floats  #: RSS/TSS, by draw and chain
+    #: By chain and term, the average probability of the term given the other terms. It estimates
+    #: inclusion with far less noise than the share of draws does (Rao–Blackwellisation).
+    inclusion: Floats
 
 
 class Metropolis:
-    """Independent chains at temperature 1. A round is a few swaps and a pass over the terms."""
+    """Independent chains. A round is a few swaps, and then a pass over the terms."""
 
     title = "Metropolis–Hastings"
 
-    def __init__(self, target: Target, rng: np.random.Generator, n_chains: int) -> None:
-        self.chains = Chains.scattered(target, rng, n_chains)
-        self.ladder: Floats = np.ones(1)
+    def __init__(self, chains: Chains) -> None:
+        self.chains, self.ladder, self.n_rounds = chains, np.ones(1), 0
+        space = chains.target.design.space
         # A model at the size cap can take a new term only by a swap, so a cap calls for more.
-        capped = target.design.space.max_size < target.design.n_predictors
-        self.n_swaps = math.ceil(len(target.free) / (8 if capped else 24))
+        self.n_swaps = math.ceil(len(space.free) / (8 if space.is_capped else 24))
 
     @property
-    def models(self) -> Bools:
-        """The model on which each chain at temperature 1 stands."""
-        return self.chains.included[:: len(self.ladder)].copy()
+    def cold(self) -> Ints:
+        """The chains that give draws."""
+        return np.arange(0, len(self.chains), len(self.ladder))
 
-    def advance(self) -> tuple[Bools, Ints]:
-        """Make one round. Returns `models` as its pass began, and the order of the terms in it."""
+    def advance(self) -> tuple[Bools, Ints, Pass]:
+        """Make one round. Returns the cold models as its pass began, its order, and what it saw."""
+        return self._mutate(self.cold)
+
+    def _mutate(self, rows: Ints) -> tuple[Bools, Ints, Pass]:
+        """`rows` begins with the cold chains."""
+        chains, cold = self.chains, self.cold
         for _ in range(self.n_swaps):
-            swap(self.chains)
-        before, order = self.models, self.chains.rng.permutation(self.chains.target.free)
-        if len(order):
-            add_or_drop(self.chains, order)
-        return before, order
+            swap(chains, rows)
+        before = chains.state.included[cold]
+        order = chains.rng.permutation(chains.target.design.space.free)
+        chances, shares = add_or_drop(chains, rows, order)
+        self.n_rounds += 1
+        return before, order, Pass(chances[:, : len(cold)], shares[:, : len(cold)])
 
     def warm_up(self) -> None:
         """Make one round that will be thrown away."""
         self.advance()
 
+    def use_peaks(self, peaks: Weighed) -> None:
+        """Move to a peak every fourth cold chain, and any whose model is far too poor.
+
+        If all the models were as poor as that, together they would still not matter. A chain
+        soon leaves a peak that holds little probability. From any other it does not, and then the
+        diagnostics see that the chains disagree.
+        """
+        cold, n_free = self.cold, len(self.chains.target.design.space.free)
+        too_poor = peaks.log_weight[0] - n_free * math.log(2) - MARGIN
+        rows = cold[
+            (np.arange(len(cold)) % 4 == 0) | (self.chains.state.log_weight[cold] < too_poor)
+        ]
+        self.chains.place(rows, peaks.take(np.arange(len(rows)) % len(peaks.share)))
+
+    def collect(self, length: int, thin: int, peaks: Weighed | None = None) -> Draws:
+        """Take `length` draws from each cold chain, `thin` add-or-drop steps apart.
+
+        Given `peaks`, a warm-up comes first, and they are used half-way through it.
+        """
+        chains, cold, space = self.chains, self.cold, self.chains.target.design.space
+        n_free = max(len(space.free), 1)
+        n_rounds = math.ceil(length * thin / n_free)
+        n_warm_up = max(n_rounds // 4, FEWEST_WARM_UP_ROUNDS) if peaks else 0
+        included = np.empty((length, len(cold), len(space.terms)), dtype=bool)
+        shares = np.tile(chains.state.share[cold], (length, 1))
+        chances = np.zeros((len(space.terms), len(cold)))
+        step_of_term = np.zeros(len(space.terms), dtype=int)
+        with progress("Sampling models", n_warm_up + n_rounds) as bar:
+            for done in range(n_warm_up):
+                if peaks and done == n_warm_up // 2:
+                    self.use_peaks(peaks)
+                self.warm_up()
+                bar.update()
+            chains.proposed.clear()
+            chains.accepted.clear()
+            for steps_done in range(0, n_rounds * n_free, n_free):
+                before, order, seen = self.advance()
+                chances[order] += seen.chances
+                due = np.arange(steps_done // thin, min((steps_done + n_free) // thin, length))
+                last_steps = (due + 1) * thin - 1 - steps_done
+                # A pass visits each term once, so its two ends give the model after any step.
+                step_of_term[order] = np.arange(len(order))
+                visited = step_of_term <= last_steps[:, None, None]
+                included[due] = (visited & chains.state.included[cold]) | (~visited & before)
+                if len(order):
+                    shares[due] = seen.shares[last_steps]
+                bar.update()
+        return Draws(included, shares, np.where(space.forced, 1, chances.T / n_rounds))
+
 
 class Evolutionary(Metropolis):
     """Independent populations, each with one chain on every rung of a ladder of temperatures.
 
-    A round is crossover, exchange, and then mutation, which is a round of Metropolis–Hastings.
-    The ladder is set during the warm-up and stays fixed while draws are taken.
+    A round is crossover, exchange, a jump, and then mutation, which is a round of
+    Metropolis–Hastings. The ladder and the jumps are set during the warm-up, and then stay fixed.
     """
 
     title = "evolutionary Monte Carlo"
 
-    def __init__(self, target: Target, rng: np.random.Generator, n_chains: int) -> None:
-        super().__init__(target, rng, n_chains)
+    def __init__(self, chains: Chains) -> None:
+        super().__init__(chains)
         # The top rung must be hot enough to wander from the best models to the worst.
-        worst = self.chains.log_weight.min()
+        worst = chains.state.log_weight.min()
         super().advance()
-        hottest = max(4.0, (self.chains.log_weight.max() - worst) / 4)
-        n_rungs = 2 + math.ceil(math.log(hottest) * math.sqrt(len(target.free)) / 5)
+        hottest = max(4.0, (chains.state.log_weight.max() - worst) / 4)
+        n_free = len(chains.target.design.space.free)
+        n_rungs = 2 + math.ceil(math.log(hottest) * math.sqrt(n_free) / 5)
         self.ladder = np.geomspace(1, hottest, min(n_rungs, MOST_RUNGS))
-        self.chains = self.chains.at_each(self.ladder)
+        self.chains, self.n_rounds = chains.at_each(self.ladder), 0
         self.refusals = np.zeros(len(self.ladder) - 1)
-        self.n_rounds = 0
+        self.near_peaks: NearPeaks | None = None
 
-    def advance(self) -> tuple[Bools, Ints]:
-        """Make one round. Returns `models` as its pass began, and the order of the terms in it."""
+    def advance(self) -> tuple[Bools, Ints, Pass]:
+        populations = np.arange(len(self.chains)).reshape(-1, len(self.ladder))
+        due = populations[
+            self.n_rounds % ROUNDS_BETWEEN_HOT_MUTATIONS :: ROUNDS_BETWEEN_HOT_MUTATIONS
+        ]
         # Pairing even and odd rungs by turns keeps a model travelling one way along the ladder.
-        rungs = slice(self.n_rounds % 2, len(self.ladder) - 1, 2)
-        lower = np.arange(len(self.chains)).reshape(-1, len(self.ladder))[:, rungs]
-        crossover(self.chains, lower.ravel())
-        refused = ~exchange(self.chains, lower.ravel())
-        self.refusals[rungs] += refused.reshape(lower.shape).mean(axis=0)
-        self.n_rounds += 1
-        return super().advance()
+        lower = slice(self.n_rounds % 2, len(self.ladder) - 1, 2)
+        crossover(self.chains, due[:, lower].ravel())
+        refused = ~exchange(self.chains, populations[:, lower].ravel())
+        self.refusals[lower] += refused.reshape(len(populations), -1).mean(axis=0)
+        if self.near_peaks:
+            jump(self.chains, self.cold, self.near_peaks)
+        return self._mutate(np.append(self.cold, due[:, 1:]))
+
+    def use_peaks(self, peaks: Weighed) -> None:
+        """Also aim the jumps: at the peaks, at the smallest model, and where some chains stand."""
+        target, cold = self.chains.target, self.cold
+        standing = self.chains.state.included[cold[:: math.ceil(len(cold) / MOST_PEAKS)]]
+        models = np.vstack([peaks.included[:MOST_PEAKS], standing, target.design.space.forced])
+        self.near_peaks = NearPeaks.around(target, target.weigh(np.unique(models, axis=0)))
+        super().use_peaks(peaks)
 
     def warm_up(self) -> None:
         """Make one round, and now and then move the rungs so that each gap refuses equally."""

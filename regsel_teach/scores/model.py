@@ -1,6 +1,6 @@
 """One model: its terms, its scores and its least-squares fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,8 +11,8 @@ from ..arrays import Bools, Floats
 from ..design.design import Design
 from ..design.fit import Fit
 from ..display import Report, Reported, format_terms
-from .criteria import Criterion, as_criterion
-from .projection import Projection, case_probes, project
+from .criteria import USUAL_CRITERIA, Criterion, as_criteria, as_criterion
+from .fitting import project_one
 
 if TYPE_CHECKING:
     from .refit import Results
@@ -33,6 +33,8 @@ class Model(Reported):
     design: Design
     included: Bools
     rss: float
+    #: A sentence if `max_size` kept out a better model, and otherwise empty.
+    cap_note: str = field(default="", kw_only=True)
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -49,41 +51,66 @@ class Model(Reported):
         return self.design.n_cases
 
     @property
-    def summary(self) -> Fit:
+    def statistics(self) -> Fit:
         """The numbers that the criteria are computed from."""
         return self.design.fit(self.size, self.rss)
 
     @cached_property
-    def _cases(self) -> Projection:
-        return project(self.design, self.included[None], case_probes(self.design))
+    def _by_case(self) -> tuple[Floats, Floats]:
+        """Each case's residual, times √w if there are case weights, and its leverage."""
+        problem = self.design.problem
+        probes, through_intercept = problem.case_probes()
+        fits = project_one(problem, self.included[self.design.term_of_column], probes)
+        return fits.residuals[0], fits.leverages[0] + through_intercept
 
     @property
     def residuals(self) -> Floats:
-        """eᵢ for each case."""
-        return self._cases.residuals[0].copy()
+        """eᵢ = yᵢ − ŷᵢ for each case."""
+        weights = self.design.problem.case_weights
+        return self._by_case[0] / (1 if weights is None else np.sqrt(weights))
 
     @property
     def leverages(self) -> Floats:
         """hᵢ for each case: the diagonal of the hat matrix."""
-        return self._cases.leverages[0] + 1 / self.n_cases
+        return self._by_case[1].copy()
 
     def score(self, criterion: str | Criterion) -> float:
-        """The value of a criterion, or NaN where it is undefined for this model."""
+        """The value of a criterion, or NaN where it is undefined for this model.
+
+        Parameters
+        ----------
+        criterion
+            A name in ``rt.CRITERIA``, or a `Criterion`.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> round(rt.best_model("y ~ .", rt.load_dataset("hald")).score("press"), 2)
+        93.88
+        """
         rule = as_criterion(criterion)
-        by_case = (self.residuals, self.leverages) if rule.leave_one_out else ()
-        return float(rule(self.summary, *by_case))
+        return float(rule(self.statistics, *(self._by_case if rule.leave_one_out else ())))
 
     def fit(self) -> "Results":
-        """statsmodels' results for this model, on the same cases. They predict from raw data."""
+        """statsmodels' results for this model, on the same cases. They predict from raw data.
+
+        Their p-values and intervals ignore that the data also chose the model.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.best_model("y ~ .", rt.load_dataset("hald")).fit().params.round(2).tolist()
+        [52.58, 1.47, 0.66]
+        """
         from .refit import refit  # statsmodels takes a second to import
 
         return refit(self.design, self.included)
 
     def report(self) -> Report:
-        rules = map(as_criterion, ["adj_r2", "aic", "aicc", "bic"])
+        rules = as_criteria(USUAL_CRITERIA)
         scores = {"size": self.size, "rss": self.rss} | {c.name: self.score(c) for c in rules}
         title = f"{self.design.response} ~ {format_terms(self.terms)}"
-        return Report(title, [self.design.describe(), pd.DataFrame([scores])])
+        return Report(title, [self.design.describe(), self.cap_note, pd.DataFrame([scores])])
 
     def __eq__(self, other: object) -> bool:
         """Models are equal if they have the same terms and explain the same values."""

@@ -2,27 +2,29 @@
 
 import time
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..design.design import Design, build_design
+from ..arrays import Bools
+from ..design.design import Design, Options, build_design
 from ..design.listing import count_models
 from ..display import Report
 from ..errors import RegselError, finite_number, whole_number
-from ..scores.criteria import Criterion, as_criteria, as_criterion
+from ..scores.criteria import USUAL_CRITERIA, Criteria, Criterion, as_criteria, as_criterion
 from ..scores.model import Model
 from ..scores.scored import ScoredModels
 from .branch_and_bound import branch_and_bound
-from .enumeration import enumerate_models
-from .leaders import Leaders
-from .subsets import USUAL_CRITERIA, Criteria, Subsets
+from .incumbents import Incumbents
+from .size_cap import SizeCap
+from .subsets import Subsets, score_every_model
 
 MOST_TOP = 1000
 MOST_MODELS_LEFT_ONE_OUT = 2**20
+#: Up to this many free terms, scoring every model is quicker than planning which to skip.
+FEW_TERMS = 14
 
 
 def best_subsets(
@@ -31,15 +33,14 @@ def best_subsets(
     criteria: Criteria = USUAL_CRITERIA,
     *,
     top: int = 1,
-    force: str | Iterable[str] | None = (),
-    max_size: int | None = None,
     time_limit: float | None = None,
+    **options: Unpack[Options],
 ) -> pd.DataFrame:
     """The model of least RSS in each size, by branch and bound: the table of `best_by_size`.
 
     Parameters
     ----------
-    formula, data, force, max_size
+    formula, data, force, max_size, case_weights
         As in `all_subsets`.
     criteria
         The scores to show beside each model.
@@ -65,15 +66,12 @@ def best_subsets(
     deadline, rules = _deadline(time_limit), as_criteria(criteria)
     if (top := whole_number("top", top, least=1)) > MOST_TOP:
         raise RegselError(f"top can be at most {MOST_TOP:,}. For more, use rt.all_subsets.")
-    design = _checked(build_design(formula, data, force, max_size), rules)
-    leaders = Leaders(design, top)
-    n_visited, unproven = branch_and_bound(leaders, deadline)
-    search = _summary(design, n_visited, leaders.n_scored, proven=not unproven.any())
-
-    table = Subsets(leaders.scored).best_by_size(rules, top)
+    design = _checked(build_design(formula, data, options), rules)
+    scored, unproven, search = search_by_size(design, top, deadline=deadline)
+    table = Subsets(scored).best_by_size(rules, top)
     if time_limit is not None:
         table["status"] = np.where(unproven[table["size"]], "unproven", "proven")
-    table.attrs |= search
+    table.attrs.update(search, notes=(search["search"], *table.attrs["notes"]))
     return table
 
 
@@ -82,9 +80,8 @@ def best_model(
     data: pd.DataFrame,
     criterion: str | Criterion = "bic",
     *,
-    force: str | Iterable[str] | None = (),
-    max_size: int | None = None,
     time_limit: float | None = None,
+    **options: Unpack[Options],
 ) -> "SearchedModel":
     """The model that a criterion chooses, by branch and bound.
 
@@ -92,7 +89,7 @@ def best_model(
 
     Parameters
     ----------
-    formula, data, force, max_size
+    formula, data, force, max_size, case_weights
         As in `all_subsets`.
     criterion
         A name, or ``rt.fpe_alpha(α)``. Leave-one-out criteria have no useful bound, so for those
@@ -108,17 +105,32 @@ def best_model(
     (('sex', 'bmi', 'bp', 's3', 's5'), True)
     """
     deadline, rule = _deadline(time_limit), as_criterion(criterion)
-    design = _checked(build_design(formula, data, force, max_size), [rule])
+    design = _checked(build_design(formula, data, options), [rule])
     if rule.leave_one_out:
-        scored = _every_model(design, rule, time_limit)
-        search = _summary(design, 1, len(scored), proven=True)
-    else:
-        leaders = Leaders(design, criterion=rule)
-        n_visited, unproven = branch_and_bound(leaders, deadline)
-        scored = leaders.scored
-        search = _summary(design, n_visited, leaders.n_scored, proven=not unproven.any())
-    best = Subsets(scored).best(rule)
-    return SearchedModel(design, best.included, best.rss, rule, **search)
+        _require_few_models(design, rule, time_limit)
+    scored, _, search = search_by_size(design, rule=rule, deadline=deadline)
+    best = SizeCap(scored).best(rule)
+    return SearchedModel(design, best.included, best.rss, rule, **search, cap_note=best.cap_note)
+
+
+def search_by_size(
+    design: Design, top: int = 1, rule: Criterion | None = None, deadline: float = np.inf
+) -> tuple[ScoredModels, Bools, dict[str, Any]]:
+    """Models among which are the `top` of each size or, given a `rule`, the one that it chooses.
+
+    Also returns, for each size, whether time ran out before it was proven, and a summary.
+    """
+    if len(design.space.free) <= FEW_TERMS or (rule and rule.leave_one_out):
+        words = "Proven best: every allowed model was scored."
+        summary = {"proven": True, "nodes_visited": 1, "share_visited": 1.0, "search": words}
+        return score_every_model(design), np.zeros(design.n_predictors + 1, bool), summary
+    incumbents = Incumbents(design, top, rule and (lambda fit: rule.loss(rule(fit))))
+    n_visited, unproven = branch_and_bound(incumbents, deadline)
+    return (
+        incumbents.scored,
+        unproven,
+        _summary(design, n_visited, incumbents.n_scored, not unproven.any()),
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,11 +161,8 @@ def _summary(design: Design, n_visited: int, n_scored: int, proven: bool) -> dic
     )
     words = f"Proven best, after {visited}."
     if not proven:
-        words = (
-            f"UNPROVEN: time ran out after {visited}, and better models may exist. "
-            "Raise time_limit, or lower max_size."
-        )
-        warnings.warn(words, stacklevel=3)
+        words = f"UNPROVEN: time ran out after {visited}, and better models may exist."
+        warnings.warn(f"{words} Raise time_limit, or lower max_size.", stacklevel=4)
     return {"proven": proven, "nodes_visited": n_visited, "share_visited": share, "search": words}
 
 
@@ -173,7 +182,7 @@ def _checked(design: Design, rules: list[Criterion]) -> Design:
     return design
 
 
-def _every_model(design: Design, rule: Criterion, time_limit: float | None) -> ScoredModels:
+def _require_few_models(design: Design, rule: Criterion, time_limit: float | None) -> None:
     # PRESS ≥ RSS is a bound, but nearly every model larger than the winner passes it.
     n_models, _ = count_models(design.space, enough=MOST_MODELS_LEFT_ONE_OUT)
     if n_models > MOST_MODELS_LEFT_ONE_OUT or time_limit is not None:
@@ -183,4 +192,3 @@ def _every_model(design: Design, rule: Criterion, time_limit: float | None) -> S
             "models, and without a time_limit. Set max_size; or use 'aic', which is close to it; "
             f"or score a shortlist with rt.best_subsets(formula, data, '{rule.name}', top=20)."
         )
-    return enumerate_models(design)

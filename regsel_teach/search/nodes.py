@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Floats, Ints
+from ..arrays import Bools, Bytes, Floats, Ints, batch_size
 
 #: What is known of a column. A free column can be IN or OUT already, if the rules for factors
 #: and interactions tie it to one that has been decided.
 IN, OUT = 1, 2
-#: Small enough for a batch's matrices to stay in the processor's cache.
-BYTES_IN_BATCH = 2**21
 
 
 @dataclass
@@ -25,16 +23,18 @@ class Nodes:
     #: How many columns have been kept.
     sizes: Ints
     #: The least that RSS/TSS can be with 0, 1, …, m of the free columns; infinite once settled.
-    floors: Floats
-    #: The matrices described in `grams.py`, or None if they have to be made afresh.
-    grams: Floats | None = None
+    lower_bounds: Floats
+    #: The matrices described in `bounds.py`, or None if they have to be made afresh.
+    matrices: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.sizes)
 
     def __getitem__(self, rows: Any) -> "Nodes":
-        grams = None if self.grams is None else self.grams[rows]
-        return Nodes(self.states[rows], self.free[rows], self.sizes[rows], self.floors[rows], grams)
+        matrices = None if self.matrices is None else self.matrices[rows]
+        return Nodes(
+            self.states[rows], self.free[rows], self.sizes[rows], self.lower_bounds[rows], matrices
+        )
 
     @property
     def n_free(self) -> int:
@@ -47,25 +47,25 @@ class Nodes:
         return columns
 
     def model_sizes(self) -> Ints:
-        """The size of model that each of the floors is for."""
+        """The size of model that each of the lower bounds is for."""
         return self.sizes[:, None] + np.arange(self.n_free + 1)
 
 
 def _joined(batches: list[Nodes]) -> Nodes:
     if len(batches) == 1:
         return batches[0]
-    grams = [batch.grams for batch in batches if batch.grams is not None]
+    matrices = [batch.matrices for batch in batches if batch.matrices is not None]
     return Nodes(
         np.concatenate([batch.states for batch in batches]),
         np.concatenate([batch.free for batch in batches]),
         np.concatenate([batch.sizes for batch in batches]),
-        np.concatenate([batch.floors for batch in batches]),
-        np.concatenate(grams) if len(grams) == len(batches) else None,
+        np.concatenate([batch.lower_bounds for batch in batches]),
+        np.concatenate(matrices) if len(matrices) == len(batches) else None,
     )
 
 
 def _batch_size(n_free: int) -> int:
-    return max(1, BYTES_IN_BATCH // (16 * (n_free + 1) ** 2))
+    return batch_size((n_free + 1) ** 2)
 
 
 class Frontier:

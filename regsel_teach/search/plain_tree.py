@@ -12,7 +12,7 @@ from ..design.design import Design
 from ..errors import RegselError, unknown_name
 from ..scores.criteria import Criterion
 from ..scores.scored import ScoredModels
-from .neighbours import neighbour_rss
+from .steps import neighbour_rss
 
 MOST_NODES = 2047
 ORDERS = {"strongest": -1, "formula": 0, "weakest": 1}

@@ -1,20 +1,20 @@
 """Stepwise search: the call, and the record of the path that it took."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Unpack
 
 import pandas as pd
 
 from ..arrays import Bools
-from ..design.design import Design, build_design
-from ..display import Report, Reported, format_terms
+from ..design.design import Design, Options, build_design
+from ..display import Report, Reported, format_terms, table_of_models
 from ..errors import RegselError, unknown_name, whole_number
-from ..frames import about_cases
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.model import Model
 from ..scores.scored import ScoredModels
-from .subsets import Subsets
-from .walk import STAY, Step, is_saturated, walk
+from .size_cap import SizeCap
+from .steps import STAY, Step, is_saturated, walk
 
 DIRECTIONS = {"forward": "addition", "backward": "removal", "both": "addition or removal"}
 
@@ -26,8 +26,7 @@ def stepwise(
     direction: str = "both",
     *,
     start: str | Iterable[str] | None = None,
-    force: str | Iterable[str] | None = (),
-    max_size: int | None = None,
+    **options: Unpack[Options],
 ) -> "Stepwise":
     """Change one term at a time for as long as the criterion improves, as R's ``step`` does.
 
@@ -35,8 +34,8 @@ def stepwise(
 
     Parameters
     ----------
-    formula, data, force, max_size
-        As in `all_subsets`. With more predictors than cases, `max_size` is at most n − 2.
+    formula, data
+        As in `all_subsets`.
     criterion
         A name, or ``rt.fpe_alpha(α)``.
     direction
@@ -44,6 +43,8 @@ def stepwise(
     start
         The terms to start from, beside the forced ones. By default none, but all for
         ``"backward"``. From above `max_size`, terms are dropped whether or not that helps.
+    force, max_size, case_weights
+        As in `all_subsets`. With more predictors than cases, `max_size` is at most n − 2.
 
     Examples
     --------
@@ -57,12 +58,10 @@ def stepwise(
     rule = as_criterion(criterion)
     if str(direction) not in DIRECTIONS:
         raise unknown_name("direction", direction, DIRECTIONS)
-    design = build_design(formula, data, force, max_size)
-    if design.wide:
-        cap = min(design.space.max_size, design.n_cases - 2)
-        design = replace(design, space=design.space.restrict(force, cap))
+    design = build_design(formula, data, options)
+    design = design.with_max_size(min(design.space.max_size, design.n_cases - 2))
     path = walk(design, rule, direction, _first_model(design, direction, start))
-    best = Subsets(ScoredModels.of(design, path[-1].included[None])).best(rule)
+    best = SizeCap(ScoredModels.of(design, path[-1].included[None])).best(rule)
     return Stepwise(best, rule, direction, path)
 
 
@@ -99,9 +98,18 @@ class Stepwise(Reported):
         return self._table(rows).rename_axis("step")
 
     def candidates(self, step: int) -> pd.DataFrame:
-        """Every move that was open at a step, best first. Steps count from 1.
+        """Every move that was open at a step, best first.
 
-        The last, ``len(steps)``, is the one at which no move beat staying.
+        Parameters
+        ----------
+        step
+            Counted from 1. The last, ``len(steps)``, is the one at which no move beat staying.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.stepwise("y ~ .", rt.load_dataset("hald")).candidates(1).term.tolist()
+        ['x4', 'x2', 'x1', 'x3', '']
         """
         if whole_number("step", step, least=1) > len(self.path):
             raise RegselError(f"The search weighed steps 1 to {len(self.path)}, and not {step}.")
@@ -110,7 +118,7 @@ class Stepwise(Reported):
 
     def _table(self, rows: list[dict[str, object]]) -> pd.DataFrame:
         table = pd.DataFrame(rows).rename(columns={"score": self.criterion.name})
-        return about_cases(table, self.best.design.describe(), self.best.design.n_dropped)
+        return table_of_models(table, self.best.design.frame, self.best.cap_note)
 
     def report(self) -> Report:
         design, label = self.best.design, self.criterion.label
@@ -120,6 +128,8 @@ class Stepwise(Reported):
                 f" {label} went on improving until the fit was nearly perfect, so this model "
                 "describes noise. Use 'aicc', or set max_size far below the number of cases."
             )
+        elif self.best.cap_note:
+            ending += f" {self.best.cap_note}"
         else:
             ending += (
                 f" No one {DIRECTIONS[self.direction]} improves {label}, "

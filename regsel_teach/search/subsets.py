@@ -1,27 +1,27 @@
 """All subsets: the main way in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints
-from ..design.design import Design, build_design
+from ..arrays import Floats, Ints
+from ..design.case_weights import CaseWeights
+from ..design.design import Design, Options, build_design
+from ..design.listing import list_models, require_listable
 from ..display import Report, Reported
-from ..errors import RegselError, quoted, unknown_name, whole_number
-from ..scores.criteria import Criterion, as_criteria, as_criterion
+from ..errors import RegselError, listing, quoted, unknown_name, whole_number
+from ..priors.models import ModelPrior
+from ..priors.slopes import SlopePrior
+from ..scores.criteria import USUAL_CRITERIA, Criteria, Criterion, as_criteria, as_criterion
+from ..scores.fitting import lowest
 from ..scores.model import Model
-from ..scores.scored import ScoredModels, lowest
+from ..scores.scored import ScoredModels
 from ..weights import weighting
 from ..weights.posterior import Posterior
-from .alpha_path import lowest_lines
-from .enumeration import enumerate_models, require_enumerable
-
-Criteria = str | Criterion | Iterable[str | Criterion]
-
-#: The four criteria of the lecture's table.
-USUAL_CRITERIA = ("adj_r2", "aic", "aicc", "bic")
+from .size_cap import SizeCap
 
 
 def all_subsets(
@@ -29,6 +29,7 @@ def all_subsets(
     data: pd.DataFrame,
     force: str | Iterable[str] | None = (),
     max_size: int | None = None,
+    case_weights: CaseWeights = None,
 ) -> "Subsets":
     """Fit every subset of a formula's terms, on the same cases. The intercept is always in.
 
@@ -42,7 +43,11 @@ def all_subsets(
     force
         Terms to keep in every model.
     max_size
-        The most design columns in a model, counting forced ones but not the intercept.
+        The most design columns in a model, counting forced ones but not the intercept. A result
+        says so if this cap keeps out a better model.
+    case_weights
+        A column's name, or a number for each row, as in R's ``lm``: a case of weight w has error
+        variance σ²/w, and RSS is Σ wᵢeᵢ². A case of weight 0 is left out.
 
     Examples
     --------
@@ -51,18 +56,28 @@ def all_subsets(
     >>> len(models), models.best("bic").terms
     (512, ('days', 'operating_days', 'temperature'))
     """
-    design = build_design(formula, data, force, max_size, admit=require_enumerable)
-    return Subsets(enumerate_models(design))
+    options = Options(force=force, max_size=max_size, case_weights=case_weights)
+    return Subsets(score_every_model(build_design(formula, data, options, admit=require_listable)))
+
+
+def score_every_model(design: Design) -> ScoredModels:
+    """Every model that the design allows, with its RSS."""
+    design.require_fittable()
+    return ScoredModels.of(design, list_models(design.space))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Subsets(Reported):
-    """Every allowed model, ready to be ranked by any criterion or weighted by any prior."""
+    """Every allowed model, ready to be ranked by any criterion or weighted by any prior.
+
+    It comes from `all_subsets`, and ``len`` counts its models.
+    """
 
     scored: ScoredModels
 
     @property
     def design(self) -> Design:
+        """The cases, the columns and the allowed models."""
         return self.scored.design
 
     @property
@@ -77,7 +92,8 @@ class Subsets(Reported):
 
     @property
     def n_dropped(self) -> int:
-        return self.design.n_dropped
+        """How many rows were dropped for missing values."""
+        return self.design.frame.n_dropped
 
     @property
     def n_predictors(self) -> int:
@@ -92,6 +108,10 @@ class Subsets(Reported):
     def __len__(self) -> int:
         return len(self.scored)
 
+    @cached_property
+    def _cap(self) -> SizeCap:
+        return SizeCap(self.scored)
+
     def table(
         self,
         criteria: Criteria = USUAL_CRITERIA,
@@ -100,9 +120,24 @@ class Subsets(Reported):
     ) -> pd.DataFrame:
         """One row a model, best first: terms, size, rss and the criteria.
 
-        `sort_by` is a criterion (by default the first), ``"rss"`` or ``"size"``.
+        Parameters
+        ----------
+        criteria
+            One or several, by name or as a `Criterion`.
+        sort_by
+            A criterion (by default the first), ``"rss"`` or ``"size"``.
+        top
+            How many models to list. By default, all.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.all_subsets("y ~ .", rt.load_dataset("hald")).table("cp", top=2).round(2)
+                  terms  size    rss    cp
+        0      (x1, x2)     2  57.90  2.68
+        1  (x1, x2, x4)     3  47.97  3.02
         """
-        rules = as_criteria(criteria)
+        rules, note = as_criteria(criteria), ""
         top = None if top is None else whole_number("top", top, least=1)
         key = sort_by if sort_by is not None else rules[0] if rules else "rss"
         rows: Ints
@@ -111,45 +146,88 @@ class Subsets(Reported):
         elif str(key).lower() == "rss":
             rows = lowest(self.scored.rss, top)
         else:
-            rules = as_criteria([*rules, key])
-            rows = self._ranked(as_criterion(key), top)
-        return self.scored.table(rows, rules)
-
-    def _ranked(self, rule: Criterion, top: int | None) -> Ints:
-        if top == 1 and not rule.leave_one_out:
-            # Within one size every such criterion prefers the least RSS.
-            rows = self.scored.best_of_each_size()
-            return rows[lowest(rule.loss(self.scored.scores(rule, rows)), 1)]
-        return lowest(rule.loss(self.scored.scores(rule)), top)
+            rules, rows = as_criteria([*rules, key]), self.scored.ranked(as_criterion(key), top)
+            note = self._cap.note([as_criterion(key)])
+        return self.scored.table(rows, rules, note or self._cap.note_on_table(rules))
 
     def best_by_size(self, criteria: Criteria = USUAL_CRITERIA, top: int = 1) -> pd.DataFrame:
-        """The model of least RSS in each size (or the `top` few), from the smallest size up."""
-        rows = self.scored.best_of_each_size(whole_number("top", top, least=1))
-        return self.scored.table(rows, as_criteria(criteria))
+        """The model of least RSS in each size, from the smallest size up, as in `table`.
 
-    def best(self, criterion: str | Criterion) -> Model:
-        """The model that a criterion chooses."""
-        rule = as_criterion(criterion)
-        model = self.scored.model(int(self._ranked(rule, 1)[0]))
-        if np.isnan(model.score(rule)):
-            raise RegselError(
-                f"{rule.label} is undefined for every model: there are too few cases, or one case "
-                "decides its own fit. Use another criterion, or force fewer terms."
-            )
-        return model
+        Parameters
+        ----------
+        criteria
+            The scores to show beside each model.
+        top
+            How many models of each size to list.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.all_subsets("y ~ .", rt.load_dataset("hald")).best_by_size().terms.tolist()[:3]
+        [(), ('x4',), ('x1', 'x2')]
+        """
+        rules = as_criteria(criteria)
+        rows = self.scored.best_of_each_size(whole_number("top", top, least=1))
+        return self.scored.table(rows, rules, self._cap.note_on_table(rules))
+
+    def best(self, criterion: str | Criterion, size: int | None = None) -> Model:
+        """The model that a criterion chooses.
+
+        Parameters
+        ----------
+        criterion
+            A name in ``rt.CRITERIA``, or a `Criterion` such as ``rt.fpe_alpha(3)``.
+        size
+            If given, choose among the models with just this many columns.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
+        >>> models.best("bic").terms, models.best("bic", size=1).terms
+        (('x1', 'x2'), ('x4',))
+        """
+        rule, scored = as_criterion(criterion), self.scored
+        if size is None:
+            return self._cap.best(rule)
+        if not len(rows := np.flatnonzero(scored.sizes == whole_number("size", size))):
+            sizes = listing(scored.sizes[scored.best_of_each_size()], most=30)
+            raise RegselError(f"No allowed model has {size} columns. The sizes are {sizes}.")
+        return ScoredModels(self.design, scored.models[rows], scored.rss[rows]).best(rule)
 
     def model(self, terms: str | Iterable[str]) -> Model:
-        """The model with these terms, in any order. With none, the intercept-only model."""
+        """The model with these terms.
+
+        Parameters
+        ----------
+        terms
+            In any order, as a list or as in ``"a + b"``. An empty list gives the intercept alone.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.all_subsets("y ~ .", rt.load_dataset("hald")).model("x4 + x1").terms
+        ('x1', 'x4')
+        """
         included = self.design.space.select(terms)
         self.design.space.require_allowed(included)
-        row = self.scored.row_of(included)
+        row = self.scored.models.row_of(included)
         assert row is not None  # Every allowed model is listed.
         return self.scored.model(row)
 
     def alpha_path(self, of: str = "fpe_alpha") -> pd.DataFrame:
         """The exact range of α, from `alpha_from` to `alpha_to`, over which each model wins.
 
-        `of` is ``"fpe_alpha"`` for the least FPE_α, or ``"posterior"`` for the most probable model.
+        Parameters
+        ----------
+        of
+            ``"fpe_alpha"`` for the least FPE_α, or ``"posterior"`` for the most probable model.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.all_subsets("y ~ .", rt.load_dataset("hald")).alpha_path().alpha_to.round(2).tolist()
+        [0.02, 1.66, 138.05, 306.19, inf]
         """
         targets = {"fpe_alpha": weighting.boltzmann, "posterior": weighting.liang}
         if of not in targets:
@@ -157,38 +235,116 @@ class Subsets(Reported):
         rows = self.scored.best_of_each_size()
         fit = self.scored.fit(rows)
         # Under either target, −2 log(weight) is its value at α = 0, plus α for each column.
-        winners, bounds = lowest_lines(fit.size, -2 * targets[of](self.design, 0).log_weight(fit))
-        return self.scored.table(rows[winners]).assign(alpha_from=bounds[:-1], alpha_to=bounds[1:])
+        winners, ends = lowest_lines(fit.size, -2 * targets[of](self.design, 0).log_weight(fit))
+        return self.scored.table(rows[winners], alpha_from=ends[:-1], alpha_to=ends[1:])
 
     def posterior(self, alpha: float | None = None, mu: float | None = None) -> Posterior:
-        """Liang's (2002) equation (10), at a penalty α or a prior inclusion probability μ.
+        """The posterior over the models in equation (10) of Liang (2002).
 
-        With neither, α = 2. At a fixed μ the result depends on the response's units; at a fixed α
-        it does not.
+        Parameters
+        ----------
+        alpha
+            The penalty, by default 2. At a fixed α the response's units do not matter.
+        mu
+            In place of `alpha`, the prior inclusion probability. At a fixed μ the units do matter.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> round(rt.all_subsets("steam ~ .", rt.load_dataset("steam")).posterior(alpha=2).mu, 4)
+        0.2015
         """
-        return Posterior.exact(self.scored, weighting.liang(self.design, alpha, mu))
+        return self._weighted(weighting.liang(self.design, alpha, mu))
 
     def boltzmann(self, alpha: float | None = None, mu: float | None = None) -> Posterior:
-        """Weights in proportion to exp(−FPE_α / 2σ̂²ₖ), equation (15). By default α = 2."""
-        return Posterior.exact(self.scored, weighting.boltzmann(self.design, alpha, mu))
+        """Weights in proportion to exp(−FPE_α / 2σ̂²ₖ), equation (15) of Liang (2002).
+
+        Parameters
+        ----------
+        alpha, mu
+            As in `posterior`.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
+        >>> models.boltzmann(alpha=2).best == models.best("cp")
+        True
+        """
+        return self._weighted(weighting.boltzmann(self.design, alpha, mu))
 
     def weights(self, criterion: str | Criterion = "aic") -> Posterior:
-        """Weights in proportion to exp(−score/2), for aic, aicc, bic, hq or cp."""
-        return Posterior.exact(self.scored, weighting.information(criterion))
+        """Weights in proportion to exp(−score/2). For AIC they are called Akaike weights.
 
-    def g_posterior(self, g: float | None = None, mu: float = 0.5) -> Posterior:
-        """The posterior under Zellner's g-prior. By default g = n."""
-        return Posterior.exact(self.scored, weighting.g_prior(self.design, g, mu))
+        Parameters
+        ----------
+        criterion
+            Any that is on the scale of −2 log likelihood: aic, aicc, bic, hq, cp, or your own.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.all_subsets("y ~ .", rt.load_dataset("hald")).weights("bic").best.terms
+        ('x1', 'x2')
+        """
+        return self._weighted(weighting.criterion_weights(self.design, criterion))
+
+    def g_posterior(
+        self, g: float | SlopePrior | None = None, mu: float | ModelPrior = 0.5
+    ) -> Posterior:
+        """The posterior under Zellner's g-prior, which is the same in any units.
+
+        Parameters
+        ----------
+        g
+            A number, by default n; or ``rt.priors.hyper_g(3)`` or ``rt.priors.zellner_siow()``.
+        mu
+            The prior inclusion probability; or ``rt.priors.beta(1, 1)``.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
+        >>> models.g_posterior().inclusion.round(2).tolist()
+        [0.9, 0.64, 0.34, 0.56]
+        """
+        return self._weighted(weighting.g_prior(self.design, g, mu))
+
+    def _weighted(self, weights: weighting.Weighting) -> Posterior:
+        posterior = Posterior.exact(self.scored, weights)
+        return replace(
+            posterior, cap_note=self._cap.note_on_weights(weights, posterior.probabilities)
+        )
 
     def report(self) -> Report:
-        space = self.design.space
+        space, table = self.design.space, self.best_by_size()
         facts = [
             f"{len(self):,} {'model' if len(self) == 1 else 'models'}.",
             self.design.describe(),
         ]
         if space.forced.any():
             facts.append(f"Forced in: {quoted(space.names(space.forced))}.")
-        if space.max_size < self.n_predictors:
-            facts.append(f"Sizes up to {space.max_size}.")
-        parts = [" ".join([*facts, "The best of each size:"]), self.best_by_size()]
+        if space.is_capped:
+            facts.append(
+                self._cap.note_on_table(as_criteria(USUAL_CRITERIA))
+                or f"Sizes up to {space.max_size}."
+            )
+        parts = [" ".join([*facts, "The best of each size:"]), table]
         return Report(f"All subsets for {self.design.response}", parts)
+
+
+def lowest_lines(sizes: Ints, costs: Floats) -> tuple[Ints, Floats]:
+    """The sizes that win as α rises from −∞ to ∞, and the values of α that bound their turns.
+
+    A score of the form cost + α · size is a straight line in α. The winner follows the lowest
+    line, so it changes only where two lines cross. `sizes` must be increasing.
+
+    >>> lowest_lines(np.array([0, 1, 2, 3]), np.array([9.0, 4.0, 3.5, 1.0]))
+    (array([3, 1, 0]), array([-inf,  1.5,  5. ,  inf]))
+    """
+    winners, bounds = [len(sizes) - 1], [-np.inf]
+    while current := winners[-1]:
+        crossings = (costs[:current] - costs[current]) / (sizes[current] - sizes[:current])
+        winners.append(int(np.argmin(crossings)))
+        bounds.append(float(crossings.min()))
+    return np.array(winners), np.array([*bounds, np.inf])

@@ -1,10 +1,10 @@
-from .experiment import Experiment as Experiment
 from .intervals import coverage as coverage
 from .recovery import agreement as agreement
 from .recovery import selection as selection
+from .recovery import total_variation as total_variation
+from .runs import Experiment as Experiment
 from .screening import freedman as freedman
 from .stability import Bootstrap as Bootstrap
 from .stability import bootstrap as bootstrap
-from .theorem import total_variation as total_variation
 from .truth import Truth as Truth
 from .validation import cross_validate as cross_validate

@@ -8,18 +8,18 @@ from scipy.special import stdtrit
 
 from ..arrays import Bools, Floats, Numbers
 from ..errors import proportion, unknown_name
+from ..priors.quadrature import normalise
 from ..scores.criteria import Criterion, as_criterion
-from ..weights.weighting import DEFAULT_ALPHA, checked_alpha
-from .averaging import averaged_intervals
-from .cubes import Cubes, cost_of_selecting, members
-from .experiment import Experiment
-from .refits import refit
-from .runs import Plan
+from ..scores.fitting import project_models
+from ..weights.mixture import Mixture
+from ..weights.weighting import DEFAULT_ALPHA, checked_alpha, liang
+from .runs import Experiment, Plan
 from .samples import Samples
+from .selecting import cost_of_selecting, estimate, every_model, select
 
 METHODS = ("after selection", "sample splitting", "model averaging", "full model")
 #: The numbers computed for each model, in finding the two quantiles of a mixture.
-_COST_OF_AVERAGING = 16
+_COST_OF_AVERAGING = 2
 
 
 def coverage(
@@ -84,12 +84,12 @@ def coverage(
         # The two halves of a sample are just two independent, smaller samples.
         first = samples.independent("first half", n // 2)
         second = samples.independent("second half", n - n // 2)
-        cubes, slope = Cubes(samples), samples.truth.slopes[j]
+        slope, (rss, posterior) = samples.truth.slopes[j], averaged_slope(samples, alpha, j)
         methods = [
-            _t_intervals(samples, members(cubes.choices([rule])[:, 0], k), j, tail),
-            _t_intervals(second, members(Cubes(first).choices([rule])[:, 0], k), j, tail),
-            np.array([*averaged_intervals(cubes, alpha, j, tail), np.full(size, slope)]),
-            _t_intervals(samples, np.ones((size, k), bool), j, tail),
+            t_intervals(samples, select(samples, [rule], rss)[:, 0], j, tail),
+            t_intervals(second, select(first, [rule])[:, 0], j, tail),
+            np.array([*posterior.interval(level), np.full(size, slope)]),
+            t_intervals(samples, np.ones((size, k), bool), j, tail),
         ]
         low, high, own = np.stack(methods, axis=-1)
         reported, covers = ~np.isnan(low), (low <= slope) & (slope <= high)
@@ -108,12 +108,34 @@ def coverage(
     return plan.run(title, trial, cost, pd.Index(METHODS, name="method"))
 
 
-def _t_intervals(samples: Samples, included: Bools, j: int, tail: float) -> Floats:
+def t_intervals(samples: Samples, included: Bools, j: int, tail: float) -> Floats:
     """The two ends (NaN without xⱼ), and xⱼ's slope in each model in the population."""
-    fits = refit(samples.triangles, included)
-    freedom = samples.n_cases - 1 - np.arange(included.shape[1] + 1)
-    sizes = included.sum(axis=1)
-    errors = np.sqrt(fits.rss / freedom[sizes] * fits.variance_factors[:, j])
-    population = refit(np.broadcast_to(samples.truth.root, samples.triangles.shape), included)
-    reach = -stdtrit(freedom, tail)[sizes] * errors
-    return np.array([fits.slopes[:, j] - reach, fits.slopes[:, j] + reach, population.slopes[:, j]])
+    fits, sizes = estimate(samples.triangles, included), included.sum(axis=1)
+    df = samples.n_cases - 1 - np.arange(included.shape[1] + 1)
+    standard_errors = np.sqrt(fits.rss / df[sizes] * fits.variance_factors[:, j])
+    reach = -stdtrit(df, tail)[sizes] * standard_errors
+    masks = included @ 2 ** np.arange(included.shape[1])
+    _, firsts, which = np.unique(masks, return_index=True, return_inverse=True)
+    population = estimate(np.tile(samples.truth.root, (len(firsts), 1, 1)), included[firsts])
+    slopes = fits.slopes[:, j]
+    return np.array([slopes - reach, slopes + reach, population.slopes[which, j]])
+
+
+def averaged_slope(samples: Samples, alpha: float, j: int) -> tuple[Floats, Mixture]:
+    """Every model's RSS, and the posterior of xⱼ's slope over the models, for each sample.
+
+    A model with xⱼ gives its slope a Student t, and a model without it gives exactly 0.
+    """
+    problems, k = samples.problems, samples.truth.n_predictors
+    models = every_model(k)
+    results = np.empty((3, len(samples) * len(models)))
+    for rows, fits in project_models(problems, models, probes=np.eye(k + 1)[[j]]):
+        for result, values in zip(results, (fits.rss, fits.residuals, fits.leverages), strict=True):
+            result[rows] = values.ravel()
+    rss, residuals, variance_factors = results.reshape(3, len(samples), -1)
+    weights, _ = normalise(liang(problems, alpha).log_weight(problems.fit(models.sizes, rss)))
+    with_term = np.flatnonzero(models.included()[:, j])
+    df = samples.n_cases - 1 - models.sizes[with_term].astype(np.intp)
+    weights, centres = weights.take(with_term, axis=1), -residuals.take(with_term, axis=1)
+    scales = np.sqrt((variance_factors * rss).take(with_term, axis=1) / df)
+    return rss, Mixture(weights, centres, scales, df, spike=np.maximum(1 - weights.sum(axis=1), 0))

@@ -7,13 +7,13 @@ import pandas as pd
 
 from ..arrays import Numbers
 from ..errors import RegselError
-from ..scores.criteria import Criterion, as_criteria
-from ..search.subsets import USUAL_CRITERIA, Criteria
-from .cubes import Cubes, cost_of_selecting, members
-from .experiment import Experiment
-from .refits import refit
-from .runs import Plan
+from ..priors.quadrature import normalise
+from ..scores.criteria import USUAL_CRITERIA, Criteria, Criterion, as_criteria
+from ..scores.fitting import rss_of_models
+from ..weights.weighting import DEFAULT_ALPHA, boltzmann, checked_alpha, liang
+from .runs import Experiment, Plan
 from .samples import Samples
+from .selecting import cost_of_selecting, estimate, every_model, select
 
 
 def selection(
@@ -62,8 +62,8 @@ def selection(
 
     def trial(samples: Samples) -> dict[str, Numbers]:
         truth, n = samples.truth, samples.n_cases
-        chosen = members(Cubes(samples).choices(rules), truth.n_predictors)
-        estimates = [refit(samples.triangles, models).slopes for models in chosen.swapaxes(0, 1)]
+        chosen = select(samples, rules)
+        estimates = [estimate(samples.triangles, models).slopes for models in chosen.swapaxes(0, 1)]
         excess = truth.excess_error(np.stack(estimates, axis=1), n)
         missing = (truth.included & ~chosen).any(axis=-1)
         extra = (chosen & ~truth.included).any(axis=-1)
@@ -91,7 +91,15 @@ def agreement(
 ) -> Experiment:
     """The share of samples in which each pair of criteria chooses the same model.
 
-    The parameters are those of `selection`. The table has a row and a column for each criterion.
+    Parameters
+    ----------
+    slopes, n_cases, noise, correlation, criteria, runs, seed
+        As in `selection`.
+
+    Returns
+    -------
+    Experiment
+        Its table has a row and a column for each criterion.
 
     Examples
     --------
@@ -103,11 +111,59 @@ def agreement(
     plan = Plan(slopes, n_cases, noise, correlation, runs, seed)
 
     def trial(samples: Samples) -> dict[str, Numbers]:
-        chosen = Cubes(samples).choices(rules)
-        return {name: chosen == chosen[:, [i]] for i, name in enumerate(names)}
+        chosen = select(samples, rules)
+        return {name: (chosen == chosen[:, [i]]).all(axis=2) for i, name in enumerate(names)}
 
     title = "How often two criteria choose the same model"
     return plan.run(title, trial, cost_of_selecting(plan, rules), names)
+
+
+def total_variation(
+    slopes: Sequence[float],
+    n_cases: int | Sequence[int] = (25, 100, 400, 1600, 6400),
+    *,
+    noise: float | Sequence[float] = 1.0,
+    correlation: float | Sequence[float] = 0.0,
+    alpha: float = DEFAULT_ALPHA,
+    runs: int = 200,
+    seed: int = 0,
+) -> Experiment:
+    """How far the posterior at μ_α, equation (10), is from the Boltzmann weights, equation (15).
+
+    Parameters
+    ----------
+    alpha
+        The penalty.
+    slopes, n_cases, noise, correlation, runs, seed
+        As in `selection`.
+
+    Returns
+    -------
+    Experiment
+        A row for each setting: the mean `total_variation`, and `same_best`, the share of samples
+        in which the most probable model is the one of least FPE_α.
+
+    Examples
+    --------
+    >>> total_variation([1, 0.5, 0, 0], [25, 250]).table["total_variation"].round(4).tolist()
+    [0.0193, 0.0005]
+    """
+    alpha = checked_alpha(alpha)
+    plan = Plan(slopes, n_cases, noise, correlation, runs, seed)
+
+    def trial(samples: Samples) -> dict[str, Numbers]:
+        problems, models = samples.problems, every_model(plan.n_predictors)
+        fit = problems.fit(models.sizes, rss_of_models(problems, models)[0])
+        # Each sample has its own σ̂ₖ, and so its own μ_α.
+        exact, _ = normalise(liang(problems, alpha).log_weight(fit))
+        approximate, _ = normalise(boltzmann(problems, alpha).log_weight(fit))
+        return {
+            "total_variation": np.abs(exact - approximate).sum(axis=1) / 2,
+            "same_best": exact.argmax(axis=1) == approximate.argmax(axis=1),
+        }
+
+    title = f"The posterior against the Boltzmann weights, at α = {alpha:.4g}"
+    return plan.run(title, trial, cost_of_selecting(plan))
 
 
 def _named(criteria: Criteria) -> tuple[list[Criterion], pd.Index]:

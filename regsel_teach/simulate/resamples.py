@@ -2,162 +2,105 @@
 
 A resample can lose a factor's rare level, or leave a column constant or a copy of others. Such a
 column explains nothing there, but a model that has it is still fitted and still charged for it.
-If some model fits a resample perfectly there is nothing to compare, and it is set aside.
+To keep that fit defined, every case stays in every resample with a tiny count.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from ..arrays import Bools, Floats, Ints, Numbers
-from ..design.design import Design, build_design
-from ..design.fit import Fit
-from ..design.triangle import triangle_of
-from ..scores.criteria import Criterion, as_criterion
-from ..scores.cube import rss_of_every_subset
-from ..scores.projection import case_probes
-from ..scores.scored import ScoredModels
-from ..search.enumeration import enumerate_models
-from ..search.subsets import Subsets
-from .runs import BATCH, WORK_OF_ONE_CALL, refuse_long_work
+from ..arrays import Bools, Ints, batches
+from ..design.design import Design
+from ..design.problem import Problem
+from ..kernels.triangle import resampled_triangles
+from ..scores.criteria import Criterion
+from ..scores.fitting import cost_of_fitting, rss_of_models
+from ..search.size_cap import SizeCap
+from ..search.subsets import score_every_model
+from .runs import WORK_OF_ONE_CALL, refuse_long_work
+from .selecting import choose
 
-SET_ASIDE = -1
-#: Up to this many terms, the subsets of many resamples are scored together.
-_MOST_TERMS_TOGETHER = 13
-_COST_OF_A_LISTED_MODEL = 40
+#: The tiny count, for each column of the design. It is just above the rounding of a count of 1.
+TINY_COUNT = 4e-15
+#: Beside its value in the whole data, a length this small is left only by the tiny counts.
+LOST = 1e-5
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Resample(Design):
-    """A design on some of the cases, with any lost column kept just distinct from the others."""
+class Resamples:
+    """The cases of one problem, ready to be counted in any way."""
 
-    full_variance: float | None
+    def __init__(self, problem: Problem, least_rss: float) -> None:
+        """`least_rss` is that of the best fit to the whole data. Far below it, a fit is perfect."""
+        assert problem.table is not None
+        self.problem, self._table = problem, problem.table
+        self._perfect_rss = 1e-7 * least_rss
+        centred, through_intercept = problem.case_probes()
+        ones = np.broadcast_to(np.sqrt(through_intercept), problem.n_cases)
+        self._basis, self._triangle = np.linalg.qr(
+            np.column_stack([ones, centred / problem.lengths])
+        )
 
-    @property
-    def wide(self) -> bool:
-        """Never, so that fitting it does not stop at a lost column."""
-        return False
+    def problems(self, counts: Ints) -> Problem:
+        """A batch with one data set for each row of `counts`."""
+        whole, tiny = self.problem, TINY_COUNT * len(self._triangle)
+        triangles = np.concatenate(
+            [
+                resampled_triangles(self._basis, self._triangle, counts[rows] + tiny)
+                for rows in batches(len(counts), self._basis.size)
+            ]
+        )
+        # The first row regresses each column on the intercept, which gives the shift of its mean.
+        shifts = triangles[:, 0, 1:] / triangles[:, 0, :1] / np.sqrt(whole.total_weight)
+        means = whole.means + shifts * whole.lengths
+        batch = Problem.of_triangle(counts.sum(axis=1), triangles[:, 1:, 1:] * whole.lengths, means)
+        return replace(batch, perfect_rss=self._perfect_rss)
 
-    def fit(self, size: Numbers, rss: Numbers) -> Fit:
-        return Fit(self.n_cases, size, rss, self.tss, self.full_variance)
+    def with_cases(self, problems: Problem, counts: Ints) -> Iterator[Problem]:
+        """The data sets of a batch one by one, each with its own cases."""
+        weights = self.problem.case_weights
+        for number, own in enumerate(counts):
+            rows = np.repeat(np.arange(len(own)), own)
+            own_weights = None if weights is None else weights[rows]
+            yield replace(problems[number], table=self._table[rows], case_weights=own_weights)
+
+    def lost_a_column(self, problems: Problem) -> Bools:
+        """Whether a column is constant or, unless the design is wide, a combination of others."""
+        left = problems.lengths / self.problem.lengths
+        if not self.problem.wide:
+            left = left * problems.triangle.diagonal(0, 1, 2) / self.problem.triangle.diagonal()
+        return np.abs(left[:, :-1]).min(axis=1) < LOST
 
 
 class Reselection:
     """One selection on all the cases, and the means to repeat it on others."""
 
-    def __init__(
-        self,
-        formula: str,
-        data: pd.DataFrame,
-        criterion: str | Criterion,
-        force: str | Iterable[str] | None,
-        max_size: int | None,
-    ) -> None:
-        self.rule = as_criterion(criterion)
-        self.design = design = build_design(formula, data, force, max_size)
-        self.scored = enumerate_models(design)
-        self.winner = Subsets(self.scored).best(self.rule)
-        self._cases = np.insert(case_probes(design) / design.lengths, 0, 1.0, axis=1)
-        self._perfect = 1e-8 * self.scored.rss.min() / design.tss
-        # Made-up cases, far smaller than anything in the data, keep a lost column from being 0.
-        k = design.n_predictors
-        if design.wide:
-            self._speck = 1e-9
-            specks = np.random.default_rng(0).standard_normal((design.space.max_size, k))
-        else:
-            self._speck = min(1e-9, 1e-4 * float(np.linalg.norm(design.triangle, -2)))
-            specks = np.eye(k)
-        self._specks = np.pad(self._speck * specks, [(0, 0), (1, 1)])
-        self._masks = None
-        if len(design.terms) <= _MOST_TERMS_TOGETHER and not design.wide:
-            self._masks = self.scored.included() @ 2 ** np.arange(len(design.terms))
-
-    @cached_property
-    def _cost(self) -> int:
-        """The numbers computed for one resample."""
-        design, n_models = self.design, len(self.scored)
-        scoring = _COST_OF_A_LISTED_MODEL * n_models
-        if self._masks is not None:
-            scoring = 2 ** len(design.terms)
-        elif not design.wide:
-            scoring = min(scoring, 2 ** len(design.space.free))
-        return self._cases.size + scoring + self.rule.leave_one_out * n_models * design.n_cases
+    def __init__(self, design: Design, rule: Criterion) -> None:
+        self.design, self.rule = design, rule
+        self.scored = score_every_model(design)
+        self.winner = SizeCap(self.scored).best(rule)
+        full_rss = np.inf if design.wide else design.tss * design.problem.triangle[-1, -1] ** 2
+        self.resamples = Resamples(design.problem, min(self.scored.rss.min(), full_rss))
+        self._cost = cost_of_fitting(design.problem, self.scored.models)
 
     def refuse_too_many(self, n_resamples: int, what: str) -> None:
         """Stop at once if these resamples would take hours."""
-        remedy = f"Ask for fewer {what}, set max_size, or offer fewer terms."
-        refuse_long_work(n_resamples * (self._cost + WORK_OF_ONE_CALL), remedy)
+        by_case = self.design.n_predictors + self.rule.leave_one_out * len(self.scored)
+        work = self._cost + self.design.n_cases * by_case + WORK_OF_ONE_CALL
+        refuse_long_work(
+            n_resamples * work, f"Ask for fewer {what}, set max_size, or offer fewer terms."
+        )
 
     def batches(self, n_resamples: int) -> Iterator[slice]:
         """Cut the resamples into runs of bounded memory."""
-        step = max(1, BATCH // self._cost)
-        return (slice(at, min(at + step, n_resamples)) for at in range(0, n_resamples, step))
-
-    def triangles(self, counts: Ints) -> Floats:
-        """Each resample's R. A case that is drawn c times is one row, scaled by √c."""
-        specks = np.broadcast_to(self._specks, (len(counts), *self._specks.shape))
-        rows = np.concatenate([np.sqrt(counts)[..., None] * self._cases, specks], axis=1)
-        return triangle_of(rows)[:, 1:, 1:]
-
-    def lost_a_column(self, triangles: Floats) -> Bools:
-        """Whether a column is constant or, unless the design is wide, a combination of others."""
-        x = triangles[..., :-1]
-        left = np.linalg.norm(x, axis=1) if self.design.wide else np.diagonal(x, 0, 1, 2)
-        return np.abs(left).min(axis=1) < 1e3 * self._speck
-
-    def choose(self, counts: Ints, triangles: Floats) -> Ints:
-        """For each resample, the row in `scored` of the model that it chooses, or `SET_ASIDE`."""
-        chosen = np.full(len(counts), SET_ASIDE)
-        varies = np.flatnonzero(np.sum(triangles[..., -1] ** 2, axis=1) > self._perfect)
-        if not len(varies):
-            return chosen
-        counts, triangles = counts[varies], triangles[varies]
-        if self._masks is None or self.rule.leave_one_out:
-            each = [self._score(self.resample(*one)) for one in zip(counts, triangles, strict=True)]
-            rss = np.array([scored.rss for scored in each]) / self.design.tss
-            scores = np.array([scored.scores(self.rule) for scored in each])
-        else:
-            rss = rss_of_every_subset(triangles, self.design.space.widths)[:, self._masks]
-            n_cases = counts.sum(axis=1, keepdims=True)
-            tss = np.sum(triangles[..., -1:] ** 2, axis=1)
-            variance = self._full_variance(triangles[:, None], n_cases)
-            sizes = self.scored.sizes.astype(float)
-            scores = self.rule(Fit(n_cases, sizes, np.maximum(rss, self._perfect), tss, variance))
-        loss = self.rule.loss(scores)
-        usable = (rss.min(axis=1) > self._perfect) & np.isfinite(loss.min(axis=1))
-        chosen[varies[usable]] = loss.argmin(axis=1)[usable]
-        return chosen
-
-    def resample(self, counts: Ints, triangle: Floats) -> Resample:
-        """One resample as a design. Only its response is standardised afresh."""
         design = self.design
-        rows = np.repeat(np.arange(design.n_cases), counts)
-        x, y = design.x[rows], design.y[rows]
-        rescale = np.append(np.ones(design.n_predictors), np.linalg.norm(triangle[:, -1]))
-        variance = self._full_variance(triangle, len(rows))
-        parts = {field.name: getattr(design, field.name) for field in fields(design)}
-        parts |= {
-            "x": x,
-            "y": y,
-            "triangle": triangle / rescale,
-            "means": np.append(x.mean(axis=0), y.mean()),
-            "lengths": design.lengths * rescale,
-            "full_variance": None if variance is None else variance * design.tss,
-        }
-        return Resample(**parts)
+        return batches(
+            n_resamples, (self._cost + design.n_cases + design.problem.triangle.size) / 8
+        )
 
-    def _score(self, resample: Resample) -> ScoredModels:
-        if self.design.wide:
-            return ScoredModels.of_codes(resample, self.scored.codes, self.scored.sizes)
-        return enumerate_models(resample)
-
-    def _full_variance(self, triangles: Floats, n_cases: Numbers) -> Numbers:
-        """σ̂²ₖ: None if there are too few cases, and NaN where the full model fits perfectly."""
-        freedom = n_cases - self.design.n_predictors - 1
-        if np.min(freedom) < 1:
-            return None
-        rss = triangles[..., -1, -1] ** 2
-        return np.where(rss > 1e-8 * self.design.triangle[-1, -1] ** 2, rss, np.nan) / freedom
+    def choose(self, counts: Ints) -> tuple[Problem, Ints]:
+        """The resamples, and the row in `scored` that each chooses, or `NO_CHOICE`."""
+        problems, models = self.resamples.problems(counts), self.scored.models
+        rss, _ = rss_of_models(problems, models)
+        with_cases = self.resamples.with_cases(problems, counts)
+        return problems, choose(problems, models, rss, [self.rule], with_cases)[:, 0]

@@ -2,14 +2,16 @@
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats, batches
+from ..display import Report, Reported
 from ..errors import RegselError, listing, whole_number
 from ..progress import progress
-from .experiment import Experiment, average
 from .samples import Samples, random_streams
 from .truth import Truth, count_cases
 
@@ -19,11 +21,46 @@ MOST_SETTINGS = 1_000
 MOST_WORK = 10**10
 #: What a data set adds to the work if it is fitted alone, and not in a batch.
 WORK_OF_ONE_CALL = 10_000
-#: Runs are made in batches of about this many numbers, which bounds the memory.
-BATCH = 2**18
 
 #: Takes samples, and gives for each quantity an array with one row for each run.
 Trial = Callable[[Samples], Mapping[str, Any]]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Experiment(Reported):
+    """What a simulation found.
+
+    Attributes
+    ----------
+    table
+        Averages over the runs. NaN where no run gave a value.
+    standard_errors
+        The Monte Carlo standard error of each entry of `table`.
+    """
+
+    title: str
+    setting: str
+    table: pd.DataFrame
+    standard_errors: pd.DataFrame
+
+    def report(self) -> Report:
+        largest = self.standard_errors.max().dropna()
+        errors = listing((f"{error:.2g} ({name})" for name, error in largest.items()), most=20)
+        closing = [f"Monte Carlo standard errors are at most {errors}."] if errors else []
+        return Report(self.title, [self.setting, self.table, *closing])
+
+
+def average(outcomes: Floats) -> tuple[Floats, Floats]:
+    """The mean over the first axis and its standard error, leaving out runs that gave NaN.
+
+    >>> average(np.array([1.0, 3.0, np.nan]))
+    (np.float64(2.0), np.float64(1.0))
+    """
+    count = np.sum(~np.isnan(outcomes), axis=0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        mean = np.nansum(outcomes, axis=0) / count
+        squares = np.nansum((outcomes - mean) ** 2, axis=0)
+        return mean, np.sqrt(squares / (count * (count - 1)))
 
 
 def count_runs(name: str, value: object, least: int = 1) -> int:
@@ -98,14 +135,13 @@ class Plan:
         refuse_long_work(
             len(settings) * self.runs * cost, "Ask for fewer runs, settings or slopes."
         )
-        batch = max(1, BATCH // cost)
         means, errors = [], []
         with progress("Simulating", len(settings) * self.runs) as bar:
             for n_cases, truth in settings:
                 # Every setting reuses the same random numbers, so that curves come out smooth.
                 streams, outcomes = random_streams(self.seed), []
-                for start in range(0, self.runs, batch):
-                    samples = Samples.draw(truth, n_cases, min(batch, self.runs - start), streams)
+                for runs in batches(self.runs, cost / 4):
+                    samples = Samples.draw(truth, n_cases, runs.stop - runs.start, streams)
                     found = trial(samples)
                     outcomes.append(np.stack(list(found.values()), axis=-1, dtype=float))
                     bar.update(len(samples))

@@ -8,11 +8,12 @@ freedom at place j on it. So a million cases cost no more than twenty, and nothi
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from ..arrays import Floats
+from ..design.problem import Problem
 from .truth import Truth
 
 Streams = Callable[[str], np.random.Generator]
@@ -48,6 +49,10 @@ class Samples:
 
     def __len__(self) -> int:
         return len(self.triangles)
+
+    @cached_property
+    def problems(self) -> Problem:
+        return Problem.of_triangle(self.n_cases, self.triangles, np.zeros(self.triangles.shape[:2]))
 
     def independent(self, purpose: str, n_cases: int) -> "Samples":
         """As many other samples from the same population."""

@@ -1,19 +1,21 @@
 """The bootstrap of a selection: would slightly different data have chosen the same model?"""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..design.design import Options, build_design
 from ..display import Report, Reported, format_terms
 from ..errors import RegselError, whole_number
 from ..progress import progress
-from ..scores.criteria import Criterion
+from ..scores.criteria import Criterion, as_criterion
 from ..scores.model import Model
-from .resamples import SET_ASIDE, Reselection
+from .resamples import Reselection
 from .runs import count_runs
+from .selecting import NO_CHOICE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,7 +64,9 @@ class Bootstrap(Reported):
                 "rare level was missed, say); models were charged for it all the same."
             )
         title = f"Bootstrap of the selection by {self.criterion.label}"
-        return Report(title, [" ".join(facts), self.table.head(5), self.inclusion])
+        return Report(
+            title, [" ".join(facts), self.winner.cap_note, self.table.head(5), self.inclusion]
+        )
 
 
 def bootstrap(
@@ -70,16 +74,26 @@ def bootstrap(
     data: pd.DataFrame,
     criterion: str | Criterion = "aic",
     *,
-    force: str | Iterable[str] | None = (),
-    max_size: int | None = None,
     resamples: int = 1000,
     seed: int = 0,
+    **options: Unpack[Options],
 ) -> Bootstrap:
     """Draw n cases with replacement, choose among all subsets again, and count the choices.
 
-    `formula`, `data`, `force` and `max_size` are as in `all_subsets`. The frequencies describe the
-    stability of the choice. They are not probabilities that a model is true, and they lean toward
-    larger models, since a resample inherits the data's own noise and adds more.
+    The frequencies describe the stability of the choice. They are not probabilities that a model is
+    true, and they lean toward larger models, since a resample inherits the data's own noise and
+    adds more.
+
+    Parameters
+    ----------
+    formula, data, force, max_size, case_weights
+        As in `all_subsets`. A case is drawn with its weight.
+    criterion
+        What chooses the model.
+    resamples
+        How many times the cases are drawn.
+    seed
+        The same seed gives the same result.
 
     Examples
     --------
@@ -90,7 +104,7 @@ def bootstrap(
     """
     resamples = count_runs("resamples", resamples)
     rng = np.random.default_rng(whole_number("seed", seed))
-    again = Reselection(formula, data, criterion, force, max_size)
+    again = Reselection(build_design(formula, data, options), as_criterion(criterion))
     if again.rule.leave_one_out:
         raise RegselError(
             f"{again.rule.label} leaves out one case at a time, but a resample holds copies of "
@@ -103,10 +117,9 @@ def bootstrap(
         for batch in again.batches(resamples):
             draws = rng.integers(n, size=(batch.stop - batch.start, n))
             counts = np.array([np.bincount(cases, minlength=n) for cases in draws])
-            triangles = again.triangles(counts)
-            chosen = again.choose(counts, triangles)
-            choices.append(chosen[chosen != SET_ASIDE])
-            n_deficient += int(again.lost_a_column(triangles)[chosen != SET_ASIDE].sum())
+            problems, chosen = again.choose(counts)
+            choices.append(chosen[chosen != NO_CHOICE])
+            n_deficient += int(again.resamples.lost_a_column(problems)[chosen != NO_CHOICE].sum())
             bar.update(len(draws))
     rows, times = np.unique(np.concatenate(choices), return_counts=True)
     n_used = int(times.sum())
@@ -123,7 +136,7 @@ def bootstrap(
         again.rule,
         again.winner,
         float(times[(included == again.winner.included).all(axis=1)].sum() / n_used),
-        scored.table(rows).drop(columns="rss").assign(**_shares(times, n_used)),
+        scored.table(rows, (), again.winner.cap_note, with_rss=False, **_shares(times, n_used)),
         pd.DataFrame(_shares(times @ included, n_used), pd.Index(again.design.terms, name="term")),
         n_used,
         resamples - n_used,

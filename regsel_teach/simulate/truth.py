@@ -104,7 +104,20 @@ class Truth:
         return root
 
     def sample(self, n_cases: int, seed: int = 0) -> pd.DataFrame:
-        """One data set, with columns x1 to xk and y."""
+        """One data set, with columns x1 to xk and y.
+
+        Parameters
+        ----------
+        n_cases
+            The number of rows.
+        seed
+            The same seed gives the same data.
+
+        Examples
+        --------
+        >>> Truth([1, 0.5, 0]).sample(50, seed=1).shape
+        (50, 4)
+        """
         shape = count_cases(n_cases, 1), self.n_predictors + 1
         if shape[0] * shape[1] > MOST_CELLS:
             raise RegselError(f"A sample can hold {MOST_CELLS:,} numbers. Ask for fewer cases.")
@@ -116,6 +129,18 @@ class Truth:
 
         Wrong slopes b add d = (b − β)ᵀ Σ (b − β). The intercept then adds (σ² + d)/n, since the
         sample means are independent of b. In these units each estimated coefficient costs about 1.
+
+        Parameters
+        ----------
+        estimates
+            The slopes b, along the last axis.
+        n_cases
+            The size of the sample that they came from.
+
+        Examples
+        --------
+        >>> round(float(Truth([1, 0]).excess_error(np.array([1.0, 0.1]), n_cases=99)), 2)
+        2.0
         """
         misses = (estimates - np.array(self.slopes)) @ self.root[:-1, :-1].T / self.noise
         return 1 + (n_cases + 1) * np.sum(misses**2, axis=-1)

@@ -1,19 +1,21 @@
 """Cross-validation of a selection, done honestly and done the tempting wrong way."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..design.design import Options, build_design
 from ..display import format_terms
 from ..errors import RegselError, whole_number
+from ..kernels.projection import project
 from ..progress import progress
-from ..scores.criteria import Criterion
-from ..scores.projection import project
-from .experiment import Experiment, average
-from .resamples import SET_ASIDE, Reselection
-from .runs import count_runs
+from ..scores.criteria import Criterion, as_criterion
+from .resamples import Reselection
+from .runs import Experiment, average, count_runs
+from .selecting import NO_CHOICE
 
 METHODS = ("winner, held fixed", "selection in each fold", "intercept only")
 #: A case that needs a column which the other folds have lost has a leverage far above this.
@@ -25,24 +27,27 @@ def cross_validate(
     data: pd.DataFrame,
     criterion: str | Criterion = "aic",
     *,
-    force: str | Iterable[str] | None = (),
-    max_size: int | None = None,
     folds: int = 10,
     repeats: int = 20,
     seed: int = 0,
+    **options: Unpack[Options],
 ) -> Experiment:
     """Estimate the prediction error of choosing a model by a criterion and then fitting it.
 
     Parameters
     ----------
-    formula, data, force, max_size
+    formula, data, force, max_size, case_weights
         As in `all_subsets`.
+    criterion
+        What chooses the model.
     folds
         The cases are dealt at random into this many groups, and each is predicted from the others.
         With as many folds as cases, each case is left out alone and nothing is random.
     repeats
         How many times they are dealt. The standard errors measure the luck of the deal, and not
         how much the answer would change with new data.
+    seed
+        The same seed gives the same deals.
 
     Returns
     -------
@@ -60,7 +65,7 @@ def cross_validate(
     """
     folds, repeats = whole_number("folds", folds, 2), count_runs("repeats", repeats)
     rng = np.random.default_rng(whole_number("seed", seed))
-    again = Reselection(formula, data, criterion, force, max_size)
+    again = Reselection(build_design(formula, data, options), as_criterion(criterion))
     n = again.design.n_cases
     _check_folds(folds, n, again.design.space.max_size)
     repeats = 1 if folds == n else repeats
@@ -72,7 +77,7 @@ def cross_validate(
         for _ in range(repeats):
             misses = np.full((n, len(METHODS)), np.nan)
             for held_out, fold_misses in _predict_each_fold(again, rng.permutation(n) % folds):
-                misses[held_out] = fold_misses / again.design.lengths[-1]
+                misses[held_out] = fold_misses
                 bar.update()
             predicted = ~np.isnan(misses).any(axis=1)
             if 2 * predicted.sum() < n:
@@ -89,6 +94,7 @@ def cross_validate(
         for part in average(np.stack([mse, 1 - mse / mse[:, -1:]], axis=-1))
     )
     setting = f"{again.design.describe()} The winner is {format_terms(again.winner.terms)}."
+    setting += f" {again.winner.cap_note}".rstrip()
     if n_unpredicted:
         setting += (
             f" Left out of every row: {n_unpredicted:,} of the {n * repeats:,} predictions, which "
@@ -113,21 +119,22 @@ def _check_folds(folds: int, n_cases: int, max_size: int) -> None:
 
 
 def _predict_each_fold(again: Reselection, fold_of_case: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """Each fold's cases, and their errors under each method: NaN where there is no prediction."""
+    """Each fold's cases, and their errors over √TSS by method, or NaN for no prediction."""
     design, winner = again.design, again.winner.included
     for batch in again.batches(int(fold_of_case.max()) + 1):
         counts = (fold_of_case != np.arange(batch.start, batch.stop)[:, None]).astype(int)
-        triangles = again.triangles(counts)
-        for used, triangle, row in zip(
-            counts, triangles, again.choose(counts, triangles), strict=True
-        ):
-            held_out = np.flatnonzero(used == 0)
-            if row == SET_ASIDE:
+        problems, rows = again.choose(counts)
+        for number, row in enumerate(rows):
+            held_out, training = np.flatnonzero(counts[number] == 0), problems[number]
+            if row == NO_CHOICE:
                 yield held_out, np.array(np.nan)
                 continue
-            training = again.resample(used, triangle)
             models = np.array([winner, again.scored.included(row), np.zeros_like(winner)])
             cases = np.column_stack([design.x[held_out], design.y[held_out]]) - training.means
-            fits = project(training, models, cases)
-            reachable = fits.leverages < _OUT_OF_REACH
-            yield held_out, np.where(reachable, fits.residuals, np.nan).T
+            if design.problem.case_weights is not None:
+                cases *= np.sqrt(design.problem.case_weights[held_out, None])
+            fits = project(
+                training.triangle, models[:, design.term_of_column], cases / training.lengths
+            )
+            misses = fits.residuals * np.sqrt(training.tss / design.tss)
+            yield held_out, np.where(fits.leverages < _OUT_OF_REACH, misses, np.nan).T

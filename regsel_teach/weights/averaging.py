@@ -1,7 +1,7 @@
 """Model averaging: coefficients and predictions that do not pretend to know the model.
 
-Within one model, any linear function of the coefficients has a Student t posterior. Over models
-it has a mixture of them, weighted by the models' probabilities.
+Given a model and its shrinkage, any linear function of the coefficients has a Student t posterior.
+Over the models it has a mixture of them, weighted by the models' probabilities.
 """
 
 from collections.abc import Iterator
@@ -10,95 +10,142 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Numbers, Rows, batches
+from ..design.fit import Fit
+from ..design.listing import ModelList
+from ..design.problem import Problem
+from ..priors.slopes import SlopePrior
 from ..progress import progress
-from ..scores.scored import Rows, ScoredModels
-from .mixture import mixture_quantile
+from ..scores.fitting import project_models, project_one
+from ..scores.scored import ScoredModels
+from .mixture import Mixture
 
 #: The least probable models are skipped while, together, they hold less than this.
 NEGLIGIBLE = 1e-14
-_MOST_COMPONENTS_AT_ONCE = 2**23
+#: Where g has a prior, so many values of the shrinkage stand for its posterior in each model.
+#: Three give the exact mean and variance.
+POINTS_FOR_MOMENTS, POINTS_FOR_INTERVALS = 3, 8
 
 
 @dataclass(frozen=True, eq=False)
 class Average:
-    """The models that matter, and each one's posterior for its coefficients."""
+    """The models that matter, their probabilities, and the prior on their slopes."""
 
-    scored: ScoredModels
-    rows: Ints | None  #: None for all
+    problem: Problem
+    models: ModelList
+    fit: Fit
     weights: Floats
-    shrinkage: float  #: of the slopes toward 0
-    df: Floats
-    variance: Floats  #: the estimate of σ² that scales each model's t
+    prior: SlopePrior
 
     @classmethod
-    def over(cls, scored: ScoredModels, probabilities: Floats, g: float | None) -> "Average":
-        """Average under the flat prior (7), or under the g-prior if `g` is given."""
-        rows: Ints | None
-        rows = np.flatnonzero(probabilities > NEGLIGIBLE / len(probabilities))
-        if (
-            scored.is_cube and len(rows) > len(scored) / 4
-        ):  # Skipping would cost more than it saves.
-            rows = None
-        chosen = slice(None) if rows is None else rows
-        fit = scored.fit(chosen)
-        if g is None:
-            shrinkage, df, squares = 1.0, fit.residual_df, fit.rss
-        else:
-            shrinkage, df = g / (1 + g), np.full(len(fit.rss), fit.n_cases - 1.0)
-            squares = (fit.tss + g * fit.rss) / (1 + g)
-        weights = probabilities[chosen] / probabilities[chosen].sum()
-        return cls(scored, rows, weights, shrinkage, df, squares / df)
+    def over(cls, scored: ScoredModels, probabilities: Floats, prior: SlopePrior) -> "Average":
+        matters = probabilities > NEGLIGIBLE / len(probabilities)
+        if scored.models.is_every_subset and matters.mean() > 0.5:  # Skipping would cost more.
+            return cls(scored.design.problem, scored.models, scored.fit(), probabilities, prior)
+        rows = np.flatnonzero(matters)
+        weights = probabilities[rows] / probabilities[rows].sum()
+        return cls(scored.design.problem, scored.models[rows], scored.fit(rows), weights, prior)
 
-    def _components(self, x: Floats, intercept: Floats) -> Iterator[tuple[Rows, Floats, Floats]]:
-        """For batches of models, the centre of intercept · ȳ + xβ and its variance over σ²."""
-        design = self.scored.design
+    @cached_property
+    def _df(self) -> Floats:
+        return self.prior.df(self.fit)
+
+    def _components(
+        self, x: Floats, intercept: Floats, noise: Numbers, n_points: int
+    ) -> Iterator[tuple[int, Rows, Floats, Floats, Floats]]:
+        """The posterior of intercept · ȳ + xβ, for each row of centred x, in batches of models.
+
+        Yields a number for the value of the shrinkage; the models' rows and weights; and the
+        centres and squared scales of the t distributions, by row of x and model.
+        """
+        problem = self.problem
+        middle = (intercept * problem.means[-1])[:, None]
+        unshrunk = (intercept / problem.total_weight + noise)[:, None]
         probes = np.column_stack([x, np.zeros(len(x))])
-        for part, result in self.scored.project(probes, self.rows):
-            centres = intercept * design.means[-1] - self.shrinkage * result.residuals
-            yield part, centres, intercept / design.n_cases + self.shrinkage * result.leverages
+        for rows, fits in project_models(problem, self.models, probes):
+            fit = problem.fit(self.fit.size[rows], self.fit.rss[rows])
+            for point, (chance, kept, lost) in enumerate(self.prior.shrinkage(fit, n_points)):
+                variance = (fit.rss + lost * (fit.tss - fit.rss)) / self._df[rows]
+                centres = middle - kept * fits.residuals.T
+                squared_scales = variance * (unshrunk + kept * fits.leverages.T)
+                yield point, rows, chance * self.weights[rows], centres, squared_scales
+
+    def _coefficient_probes(self) -> tuple[Floats, Floats]:
+        """The intercept is the prediction at x = 0, and a slope is what a unit vector adds."""
+        k = self.problem.n_predictors
+        return np.vstack([-self.problem.means[:-1], np.eye(k)]), np.eye(k + 1)[0]
 
     @cached_property
     def coefficients(self) -> tuple[Floats, Floats]:
         """The mean and the standard deviation of the intercept and of each slope."""
-        design = self.scored.design
-        x = np.vstack([-design.means[:-1], np.eye(design.n_predictors)])
-        # A t has variance df/(df − 2) times its squared scale, and none that is finite if df ≤ 2.
-        heavy = self.df <= 2
-        inflated = self.weights * self.variance * self.df / np.where(heavy, np.inf, self.df - 2)
-        mean, squares, seen = np.zeros(len(x)), np.zeros(len(x)), 0.0
+        x, intercept = self._coefficient_probes()
+        # Moments are taken about the best model's estimates, since E[b²] − E[b]² would lose digits.
+        best = self.models.included(int(self.weights.argmax()))[self.models.space.term_of_column]
+        estimates = project_one(self.problem, best, np.column_stack([x, np.zeros(len(x))]))
+        origin = intercept * self.problem.means[-1] - estimates.residuals[0]
+        first, second = np.zeros((2, len(x)))
         with progress("Averaging over models", len(self.weights)) as bar:
-            for part, centres, spreads in self._components(x, np.eye(len(x))[0]):
-                # Pool each batch's mean and sum of squares: E[b²] − E[b]² would lose digits.
-                weights, mass = self.weights[part], self.weights[part].sum()
-                bar.update(len(weights))
-                if not mass:
-                    continue
-                own_mean = weights @ centres / mass
-                squares += weights @ (centres - own_mean) ** 2 + inflated[part] @ spreads
-                squares += (own_mean - mean) ** 2 * seen * mass / (seen + mass)
-                squares[(spreads[heavy[part] & (weights > 0)] > 0).any(axis=0)] = np.inf
-                mean += (own_mean - mean) * mass / (seen + mass)
-                seen += mass
-        return mean, np.sqrt(squares)
+            for point, rows, weights, centres, squared_scales in self._components(
+                x, intercept, 0, POINTS_FOR_MOMENTS
+            ):
+                # A t has df/(df − 2) times its squared scale as its variance, and none if df ≤ 2.
+                df = self._df[rows]
+                centres -= origin[:, None]
+                first += centres @ weights
+                second += centres**2 @ weights + squared_scales @ (
+                    weights * df / np.fmax(df - 2, 1)
+                )
+                second[squared_scales[:, (df <= 2) & (weights > 0)].any(axis=1)] = np.inf
+                bar.update(len(weights) * (point == 0))
+        return origin + first, np.sqrt(second - first**2)
 
-    def predict(self, x: Floats, level: float, with_noise: bool) -> Floats:
-        """The mean and the ends of the central interval, for each row of design columns."""
-        result = np.full((len(x), 3), np.nan)
-        complete = np.flatnonzero(np.isfinite(x).all(axis=1))
-        step = min(4096, max(1, _MOST_COMPONENTS_AT_ONCE // len(self.weights)))
-        with progress("Averaging predictions", len(complete)) as bar:
-            for start in range(0, len(complete), step):
-                cases = complete[start : start + step]
-                centred = x[cases] - self.scored.design.means[:-1]
-                centres, scales = np.empty((2, len(cases), len(self.weights)))
-                for part, centre, spread in self._components(centred, np.ones(len(cases))):
-                    centres[:, part] = centre.T
-                    scales[:, part] = np.sqrt(self.variance[part] * (spread.T + with_noise))
-                result[cases, 0] = centres @ self.weights
-                for column, tail in ((1, (1 - level) / 2), (2, (1 + level) / 2)):
-                    result[cases, column] = mixture_quantile(
-                        tail, self.weights, centres, scales, self.df
+    def _mixtures(
+        self, x: Floats, intercept: Floats, noise: Floats
+    ) -> Iterator[tuple[slice, Mixture]]:
+        """The whole posterior for batches of the rows of x."""
+        n_points = len(
+            self.prior.shrinkage(self.problem.fit(0, self.fit.tss), POINTS_FOR_INTERVALS)
+        )
+        df = np.tile(self._df.astype(np.intp), n_points)
+        # Rows of x share the work on the triangle, so these batches are larger than the cache.
+        for batch in batches(len(x), max(len(df) / 32, 32)):
+            weights = np.empty((n_points, len(self.weights)))
+            centres, scales = np.empty((2, batch.stop - batch.start, *weights.shape))
+            for point, rows, weight, centre, squared_scale in self._components(
+                x[batch], intercept[batch], noise[batch], n_points
+            ):
+                weights[point, rows], centres[:, point, rows] = weight, centre
+                scales[:, point, rows] = np.sqrt(squared_scale)
+            centres, scales = centres.reshape(-1, len(df)), scales.reshape(-1, len(df))
+            yield (
+                batch,
+                Mixture(np.broadcast_to(weights.ravel(), scales.shape), centres, scales, df),
+            )
+
+    def coefficient_mixtures(self) -> Iterator[Mixture]:
+        """The posterior of the intercept, and then of each slope, with its spike at 0."""
+        x, intercept = self._coefficient_probes()
+        with progress("Averaging over models", len(x)) as bar:
+            for _, batch in self._mixtures(x, intercept, np.zeros(len(x))):
+                for row in zip(batch.weights, batch.centres, batch.scales, strict=True):
+                    present = row[2] > 0
+                    weights, centres, scales = (values[present][None] for values in row)
+                    yield Mixture(
+                        weights, centres, scales, batch.df[present], row[0][~present].sum()
                     )
-                bar.update(len(cases))
+                    bar.update()
+
+    def predict(self, x: Floats, level: float, noise: Floats) -> Floats:
+        """The mean and the ends of the central interval, for each row of design columns.
+
+        `noise` is each new case's own error variance, in units of σ². It is 0 for a mean.
+        """
+        result = np.full((len(x), 3), np.nan)
+        complete = np.flatnonzero(np.isfinite(x).all(axis=1) & np.isfinite(noise))
+        centred = x[complete] - self.problem.means[:-1]
+        with progress("Averaging predictions", len(complete)) as bar:
+            for batch, mixture in self._mixtures(centred, np.ones(len(complete)), noise[complete]):
+                mean = np.vecdot(mixture.weights, mixture.centres)
+                result[complete[batch]] = np.column_stack([mean, *mixture.interval(level)])
+                bar.update(len(mean))
         return result

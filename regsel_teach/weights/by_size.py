@@ -10,19 +10,19 @@ Wherever an axis has length two, it holds the posterior and then the Boltzmann w
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, batches
+from ..priors.quadrature import normalise
 from ..progress import progress
 from ..scores.criteria import cp
-from ..scores.scored import ScoredModels, lowest
+from ..scores.fitting import lowest
+from ..scores.scored import ScoredModels
 from .weighting import boltzmann, liang
 
 #: The total variation falls short of the exact value by less than this.
 DISTANCE_ERROR = 1e-5
 #: Models with less than this share of their size are skipped. A billion would hold 10⁻⁹.
 _NEGLIGIBLE = 1e-18
-_BLOCK = 2**16
 
 
 def histogram(values: Floats, weights: Floats, edges: Floats) -> Floats:
@@ -96,54 +96,43 @@ class BySize:
                 rows = np.flatnonzero(scored.sizes == size)
                 summaries.append(self._summarise(scored, size, rows))
                 bar.update(len(rows))
-        log_totals, means, leaders, shares, self._excesses = zip(*summaries, strict=True)
+        log_totals, means, best_rows, shares, self._excesses = zip(*summaries, strict=True)
         self._log_totals, self._means = np.stack(log_totals, 1), np.stack(means, 1)
-        self._leaders, self._leaders_shares = np.concatenate(leaders), np.hstack(shares)
-        self._leaders_places = np.searchsorted(self._sizes, scored.sizes[self._leaders])
+        self._best_rows, self._best_shares = np.concatenate(best_rows), np.hstack(shares)
+        self._best_places = np.searchsorted(self._sizes, scored.sizes[self._best_rows])
 
     def _summarise(
         self, scored: ScoredModels, size: int, rows: Ints
     ) -> tuple[Floats, Floats, Ints, Floats, _Excess]:
         fit = scored.design.fit(size, scored.rss[rows])
-        shares = np.array([weighting.log_weight(fit) for weighting in self._weightings])
-        peaks = shares.max(axis=1, keepdims=True)
-        shares -= peaks
-        np.exp(shares, out=shares)
-        totals = shares.sum(axis=1, keepdims=True)
-        shares /= totals
+        shares, log_totals = normalise(np.array([w.log_weight(fit) for w in self._weightings]))
         best = lowest(fit.rss, self._top)
-        leaders, leaders_shares = rows[best], shares[:, best]
+        best_rows, best_shares = rows[best], shares[:, best]
 
         matter = np.flatnonzero(shares.max(axis=0) > _NEGLIGIBLE)
         rows, shares = rows[matter], shares.take(matter, axis=1)
-        means = sum(
-            self._sums(scored, rows[start : start + _BLOCK], shares[:, start : start + _BLOCK])
-            for start in range(0, len(rows), _BLOCK)
-        )
-        log_totals = (peaks + np.log(totals))[:, 0]
-        return log_totals, np.array(means), leaders, leaders_shares, _Excess.of(shares)
+        means = sum(self._sums(scored, rows[b], shares[:, b]) for b in batches(len(rows), 2))
+        return log_totals[:, 0], np.array(means), best_rows, best_shares, _Excess.of(shares)
 
     def _sums(self, scored: ScoredModels, rows: Ints, shares: Floats) -> Floats:
         """What these models add to inclusion, to the histogram of Cp and to mean Cp, end to end."""
-        codes = scored.codes.take(rows, axis=0)
-        group = ScoredModels(scored.design, codes, scored.sizes[rows], scored.rss[rows])
-        scores = group.scores(cp)
-        by_term = [group.sum_by_term(share) for share in shares]
+        models, scores = scored.models[rows], cp(scored.fit(rows))
+        by_term = [models.sum_by_term(share) for share in shares]
         return np.c_[by_term, histogram(scores, shares, self._edges), shares @ scores]
 
     def at(self, alpha: float) -> Comparison:
         """Mix the sizes in the proportions that this α gives them."""
-        mix = softmax(self._log_totals - alpha * self._sizes / 2, axis=1)
+        mix = normalise(self._log_totals - alpha * self._sizes / 2)[0]
         means = np.einsum("ws,wsm->wm", mix, self._means)
         inclusion, bins, mean_cp = np.split(means, [-len(self._edges), -1], axis=1)
         distance = sum(excess(a, b) for excess, a, b in zip(self._excesses, *mix, strict=True))
 
-        probabilities = mix[:, self._leaders_places] * self._leaders_shares
+        probabilities = mix[:, self._best_places] * self._best_shares
         shown = lowest(-probabilities[0], self._top)
         if (rival := probabilities[1].argmax()) not in shown:
             shown = np.append(shown[: max(self._top - 1, 1)], rival)
         return Comparison(
-            self._leaders[shown],
+            self._best_rows[shown],
             probabilities[:, shown],
             inclusion,
             bins,

@@ -1,96 +1,116 @@
-"""The ways to weight a model by its size and RSS. Enumeration and samplers share them."""
+"""The ways to weight a model by its size and RSS. Enumeration and the samplers share them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from ..arrays import Numbers
 from ..design.design import Design
 from ..design.fit import Fit
-from ..errors import RegselError, finite_number, proportion, quoted
-from ..scores.criteria import Criterion, as_criterion, fpe_alpha
-from ..scores.marginal import log_marginal
+from ..design.problem import Problem
+from ..errors import RegselError, finite_number, quoted
+from ..priors.models import FixedMu, ModelPrior, as_model_prior
+from ..priors.slopes import Flat, SlopePrior, as_g_prior
+from ..scores.criteria import CRITERIA, Criterion, as_criterion, fpe_alpha
 from .link import alpha_from_log_odds, log_odds_from_alpha
 
 DEFAULT_ALPHA = 2.0
 LARGEST_ALPHA = 1e12
-#: The criteria on the scale of −2 log likelihood, for which exp(−score/2) is a weight.
-ON_LIKELIHOOD_SCALE = ("aic", "aicc", "bic", "hq", "cp")
 
 
 @dataclass(frozen=True)
 class Weighting:
-    """A model's log weight, up to a constant, and the settings that it came from."""
+    """A posterior over models: a prior on the slopes, and a prior on the models."""
 
-    title: str
-    log_weight: Callable[[Fit], Numbers]
+    on_slopes: SlopePrior
+    on_models: ModelPrior | None
+    n_predictors: int
     alpha: float | None = None
-    log_odds: float | None = None  #: logit μ
-    g: float | None = None
+
+    def log_weight(self, fit: Fit) -> Numbers:
+        """Bayes' rule, up to a constant. With Liang's priors it is his equation (10)."""
+        assert self.on_models is not None
+        prior = self.on_models.log_weight(fit.size, self.n_predictors)
+        return prior + self.on_slopes.log_weight(fit)
+
+    @property
+    def log_odds(self) -> float | None:
+        """logit μ, if μ is one number."""
+        return float(self.on_models.log_odds) if isinstance(self.on_models, FixedMu) else None
 
     @property
     def mu(self) -> float | None:
         return None if self.log_odds is None else float(expit(self.log_odds))
 
-
-def liang_log_weight(fit: Fit, log_odds: Numbers) -> Numbers:
-    """Equation (10): p · logit μ + m(RSS, n)."""
-    return fit.size * log_odds + log_marginal(fit.rss, fit.n_cases, fit.n_coefficients)
-
-
-def boltzmann_log_weight(fit: Fit, alpha: float) -> Numbers:
-    """Equation (15): −FPE_α / 2σ̂²ₖ."""
-    return -fpe_alpha(alpha)(fit) / (2 * fit.sigma2_full)
+    @property
+    def title(self) -> str:
+        if not isinstance(self.on_slopes, Flat):
+            return f"Posterior under the g-prior, at {self.on_slopes} and {self.on_models}"
+        if self.alpha is None:
+            return f"Posterior at {self.on_models} (no α: the full model gives no σ̂ₖ)"
+        return f"Posterior at α = {self.alpha:.4g}, {self.on_models}"
 
 
-def g_log_bayes_factor(fit: Fit, g: float) -> Numbers:
-    """The log Bayes factor against the intercept-only model, under Zellner's g-prior."""
-    unexplained = fit.rss / fit.tss  # 1 − R²
-    return (fit.residual_df * np.log1p(g) - (fit.n_cases - 1) * np.log1p(g * unexplained)) / 2
+class Boltzmann(Weighting):
+    """The weights that Theorem 2.1 of Liang (2002) says are close to his posterior."""
+
+    def log_weight(self, fit: Fit) -> Numbers:
+        """Equation (15): −FPE_α / 2σ̂²ₖ."""
+        assert self.alpha is not None
+        return -fpe_alpha(self.alpha)(fit) / (2 * fit.sigma2_full)
+
+    @property
+    def title(self) -> str:
+        return f"Boltzmann weights at α = {self.alpha:.4g}"
 
 
-def liang(design: Design, alpha: float | None = None, mu: float | None = None) -> Weighting:
-    """The posterior of Liang (2002), by α or by μ."""
-    if design.wide and alpha is None and mu is not None:  # Without σ̂ₖ, no α matches this μ.
-        penalty, log_odds = None, float(logit(proportion("mu", mu)))
-    else:
-        penalty, log_odds = _alpha_and_log_odds(design, alpha, mu)
-    title = f"Posterior at {_describe(penalty, log_odds)}"
-    return Weighting(title, lambda fit: liang_log_weight(fit, log_odds), penalty, log_odds)
-
-
-def boltzmann(design: Design, alpha: float | None = None, mu: float | None = None) -> Weighting:
-    """The weights that Theorem 2.1 says are close to the posterior."""
-    penalty, log_odds = _alpha_and_log_odds(design, alpha, mu)
-    title = f"Boltzmann weights at α = {penalty:.4g}"
-    return Weighting(title, lambda fit: boltzmann_log_weight(fit, penalty), penalty, log_odds)
-
-
-def information(criterion: str | Criterion) -> Weighting:
+@dataclass(frozen=True, kw_only=True)
+class CriterionWeights(Weighting):
     """Akaike weights, and their like for other criteria. An undefined score has no weight."""
+
+    rule: Criterion
+
+    def log_weight(self, fit: Fit) -> Numbers:
+        return -self.rule.loss(self.rule(fit)) / 2
+
+    @property
+    def title(self) -> str:
+        return f"{self.rule.label} weights"
+
+
+def liang(data: Design | Problem, alpha: float | None = None, mu: float | None = None) -> Weighting:
+    """The posterior of Liang (2002), by α or by μ."""
+    if data.wide and alpha is None and mu is not None:  # Without σ̂ₖ, no α matches this μ.
+        return Weighting(Flat(), _fixed(mu), data.n_predictors)
+    penalty, prior = _alpha_and_mu(data, alpha, mu)
+    return Weighting(Flat(), prior, data.n_predictors, penalty)
+
+
+def boltzmann(
+    data: Design | Problem, alpha: float | None = None, mu: float | None = None
+) -> Weighting:
+    """Equation (15) of Liang (2002), by α or by μ."""
+    penalty, prior = _alpha_and_mu(data, alpha, mu)
+    return Boltzmann(Flat(), prior, data.n_predictors, penalty)
+
+
+def g_prior(
+    data: Design | Problem, g: float | SlopePrior | None = None, mu: float | ModelPrior = 0.5
+) -> Weighting:
+    """The posterior under Zellner's g-prior. Each of g and μ is a number, or has a prior."""
+    return Weighting(as_g_prior(g, data.n_cases), as_model_prior(mu), data.n_predictors)
+
+
+def criterion_weights(data: Design | Problem, criterion: str | Criterion) -> Weighting:
+    """Weights in proportion to exp(−score/2)."""
     rule = as_criterion(criterion)
-    if rule.name not in ON_LIKELIHOOD_SCALE:
+    if not rule.on_likelihood_scale:
+        suitable = [name for name, other in CRITERIA.items() if other.on_likelihood_scale]
         raise RegselError(
             f"{rule.label} is not on the scale of a log likelihood, so it gives no weights. "
-            f"Those that do are {quoted(ON_LIKELIHOOD_SCALE)}. For FPE_α use boltzmann(alpha)."
+            f"Those that do are {quoted(suitable)}. For FPE_α use boltzmann(alpha)."
         )
-    return Weighting(f"{rule.label} weights", lambda fit: -rule.loss(rule(fit)) / 2)
-
-
-def g_prior(design: Design, g: float | None = None, mu: float = 0.5) -> Weighting:
-    """The posterior under Zellner's g-prior, with prior (6) on the models."""
-    spread = finite_number("g", design.n_cases if g is None else g)
-    if spread <= 0:
-        raise RegselError(f"g must be positive, not {spread:g}. Leave it out to use g = n.")
-    log_odds = float(logit(proportion("mu", mu)))
-    return Weighting(
-        f"Posterior under the g-prior, at g = {spread:.10g} and μ = {mu:.4g}",
-        lambda fit: fit.size * log_odds + g_log_bayes_factor(fit, spread),
-        log_odds=log_odds,
-        g=spread,
-    )
+    return CriterionWeights(Flat(), None, data.n_predictors, rule=rule)
 
 
 def checked_alpha(alpha: object) -> float:
@@ -103,18 +123,23 @@ def checked_alpha(alpha: object) -> float:
     return penalty
 
 
-def _alpha_and_log_odds(
-    design: Design, alpha: float | None, mu: float | None
-) -> tuple[float, float]:
+def _fixed(mu: float) -> FixedMu:
+    if not isinstance(prior := as_model_prior(mu), FixedMu):
+        raise RegselError(
+            "Under Liang's flat prior, what μ means depends on the response's units, so the data "
+            "cannot choose it. Use the g-prior: models.g_posterior(mu=rt.priors.beta(1, 1))."
+        )
+    return prior
+
+
+def _alpha_and_mu(
+    data: Design | Problem, alpha: float | None, mu: float | None
+) -> tuple[float, FixedMu]:
     if alpha is not None and mu is not None:
         raise RegselError("Give alpha or mu, not both: each determines the other.")
+    null = data.fit(0, data.tss)
     if mu is not None:
-        log_odds = float(logit(proportion("mu", mu)))
-        return float(alpha_from_log_odds(log_odds, design.n_cases, design.sigma2_full)), log_odds
+        prior = _fixed(mu)
+        return float(alpha_from_log_odds(prior.log_odds, null.n_cases, null.sigma2_full)), prior
     penalty = checked_alpha(DEFAULT_ALPHA if alpha is None else alpha)
-    return penalty, float(log_odds_from_alpha(penalty, design.n_cases, design.sigma2_full))
-
-
-def _describe(alpha: float | None, log_odds: float) -> str:
-    mu = f"μ = {expit(log_odds):.4g}" if -690 < log_odds < 9 else f"logit μ = {log_odds:.4g}"
-    return f"{mu} (no α: the full model gives no σ̂ₖ)" if alpha is None else f"α = {alpha:.4g}, {mu}"
+    return penalty, FixedMu(log_odds_from_alpha(penalty, null.n_cases, null.sigma2_full))

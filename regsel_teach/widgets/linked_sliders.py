@@ -8,7 +8,7 @@ from ..plots.arguments import require_models
 from ..plots.dashboard import N_MODELS, Dashboard, cp_edges
 from ..plots.style import styled
 from ..plots.term_rows import TermRows
-from ..scores.penalties import named_penalties
+from ..scores.criteria import named_penalties
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize, Comparison
 from ..weights.link import alpha_from_log_odds, log_odds_from_alpha

@@ -8,8 +8,8 @@ import pandas as pd
 from ..arrays import Floats
 from ..design.design import Design, build_design
 from ..design.fit import Fit
-from ..design.triangle import standardised_triangle
 from ..errors import RegselError
+from ..kernels.triangle import centred_triangle, nested_rss
 from ..plots.marks import dots
 from ..plots.scores import size_axis
 from ..plots.style import BLUE, GREY, ORANGE, styled
@@ -26,12 +26,9 @@ ALT = "R² climbs with every column of noise that is added, while adjusted R² o
 def fits_with_noise(design: Design, n_columns: int, seed: int) -> Fit:
     """The full model with none, one, two … columns of ``default_rng(seed)``'s normal noise."""
     noise = np.random.default_rng(seed).standard_normal((n_columns, design.n_cases)).T
-    names = [*design.columns, *["noise"] * n_columns, design.response]
-    triangle = standardised_triangle(np.column_stack([design.x, noise, design.y]), names)[0]
-    # Entry j of R's last column, squared, is the share of TSS that column j newly explains.
-    unexplained = np.cumsum(triangle[::-1, -1] ** 2)[::-1][design.n_predictors :]
+    triangle, _ = centred_triangle(np.column_stack([design.x, noise, design.y]))
     sizes = design.n_predictors + np.arange(n_columns + 1)
-    return Fit(design.n_cases, sizes, design.tss * unexplained, design.tss)
+    return Fit(design.n_cases, sizes, nested_rss(triangle, np.arange(sizes[-1]))[sizes], design.tss)
 
 
 @styled()

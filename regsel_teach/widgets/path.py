@@ -9,8 +9,7 @@ from ..plots.marks import dots
 from ..plots.penalties import HIGHEST_ALPHA, alpha_path, path_rows
 from ..plots.scores import SIZE_LABEL, size_axis
 from ..plots.style import BLUE, RED, styled
-from ..scores.criteria import fpe_alpha
-from ..scores.penalties import named_penalties
+from ..scores.criteria import fpe_alpha, named_penalties
 from ..search.subsets import Subsets
 from .alpha_stops import alpha_grid, alpha_text, stop_buttons
 from .canvas import new_figure

@@ -16,8 +16,8 @@ from ..plots.term_rows import TermRows
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.model import Model
 from ..search.exact import best_model, best_subsets
+from ..search.steps import STAY, Step
 from ..search.stepwise import DIRECTIONS, Stepwise, stepwise
-from ..search.walk import STAY, Step
 from .canvas import new_figure
 from .controls import slider
 from .live import Live

@@ -1,7 +1,5 @@
 """Watch one Metropolis chain walk among the models, and heat it up."""
 
-from dataclasses import replace
-
 import numpy as np
 from matplotlib.colors import to_rgba_array
 
@@ -11,11 +9,10 @@ from ..plots.arguments import require_models
 from ..plots.marks import dots
 from ..plots.style import BLUE, INK, styled
 from ..plots.term_rows import TermRows, draw_inclusion, frame_inclusion
-from ..sampling.run import collect
+from ..priors.quadrature import normalise
+from ..sampling.chains import Chains, Target
 from ..sampling.samplers import Metropolis
-from ..sampling.target import Target
 from ..search.subsets import Subsets
-from ..weights.posterior import Posterior
 from ..weights.weighting import Weighting, liang
 from .canvas import new_figure
 from .controls import slider
@@ -94,16 +91,16 @@ def random_walk(models: Subsets, alpha: float | None = None, mu: float | None = 
 
 def _walks(models: Subsets, weighting: Weighting, n_steps: int) -> Bools:
     """Every walk that the sliders can ask for, by step, start, temperature and term."""
-    target = Target.of(models.design, weighting, np.log)
-    sampler = Metropolis(target, np.random.default_rng(0), N_STARTS)
-    sampler.chains = sampler.chains.at_each(np.array(TEMPERATURES, float))
-    draws = collect(sampler, n_steps, thin=1, warm_up=False)
+    chains = Chains.scattered(Target(models.design, weighting), np.random.default_rng(0), N_STARTS)
+    draws = (
+        Metropolis(chains.at_each(np.array(TEMPERATURES, float))).collect(n_steps, thin=1).included
+    )
     return draws.reshape(n_steps, N_STARTS, len(TEMPERATURES), -1)
 
 
 def _tempered_inclusion(models: Subsets, weighting: Weighting, temperature: float) -> Floats:
-    tempered = replace(weighting, log_weight=lambda fit: weighting.log_weight(fit) / temperature)
-    return Posterior.exact(models.scored, tempered).inclusion.to_numpy()
+    probabilities, _ = normalise(weighting.log_weight(models.scored.fit()) / temperature)
+    return models.scored.models.sum_by_term(probabilities)
 
 
 def _stripes(walk: Bools) -> np.ndarray:

@@ -198,7 +198,8 @@ def test_searching_and_sampling_agree_with_scoring_every_model():
     assert large["choices"]["aic"]["terms"] == exact["choices"]["aic"]["terms"]
 
 
-def test_a_search_that_is_cut_short_says_so():
+def test_a_search_that_is_cut_short_says_so(monkeypatch):
+    monkeypatch.setattr("regsel_teach.search.exact.FEW_TERMS", 0)
     result = select("diabetes", "--large", "--time-limit", 0, "--format", "csv")
     assert "unproven" in result.stdout
     assert "--time-limit" in result.stderr

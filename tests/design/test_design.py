@@ -51,17 +51,17 @@ def test_dependence_in_a_wide_design_is_found_when_a_model_has_it():
 
 def test_new_data_are_encoded_as_the_cases_were():
     design = build_design("y ~ poly(x1, 2) + center(x2)*C(g, contr.sum) + bs(x3, df=4)", DATA)
-    np.testing.assert_allclose(design.encode(DATA.iloc[[4, 1]]), design.x[[4, 1]], atol=1e-14)
-    np.testing.assert_allclose(design.encode(DATA.iloc[7]), design.x[[7]], atol=1e-14)
+    np.testing.assert_allclose(design.frame.encode(DATA.iloc[[4, 1]]), design.x[[4, 1]], atol=1e-14)
+    np.testing.assert_allclose(design.frame.encode(DATA.iloc[7]), design.x[[7]], atol=1e-14)
     assert design.space.widths.tolist() == [2, 1, 2, 4, 2]
     with pytest.raises(rt.RegselError, match=r"level of .* 'a', 'b' and 'c'"):
-        design.encode(DATA.assign(g="z"))
+        design.frame.encode(DATA.assign(g="z"))
 
 
 def test_a_level_that_is_only_in_dropped_cases_costs_nothing():
     data = DATA.assign(g=pd.Categorical(DATA.g), x1=DATA.x1.where(DATA.g != "a"))
     design = build_design("y ~ x1 + g", data)
-    assert (design.columns, design.n_dropped) == (("x1", "g[T.c]"), 10)
+    assert (design.columns, design.frame.n_dropped) == (("x1", "g[T.c]"), 10)
 
 
 def test_editing_the_table_afterwards_changes_no_result():

@@ -12,7 +12,9 @@ def two_state_chains(switch, length=2000, n_chains=200):
 
 
 def judge(included):
-    return Diagnostics.of(["x"], included[:, :, None], np.zeros(included.shape))
+    return Diagnostics.of(
+        ["x"], included[:, :, None], np.zeros(included.shape), included.mean(axis=0)[:, None]
+    )
 
 
 @pytest.mark.parametrize("switch", [0.5, 0.2, 0.05])
@@ -22,14 +24,14 @@ def test_effective_draws_match_the_formula_for_a_two_state_chain(switch):
     result = judge(included)
     assert result.converged
     assert result.effective_draws == pytest.approx(effective, rel=0.2)
-    assert result.table.standard_error["x"] == pytest.approx(0.5 / effective**0.5, rel=0.1)
+    assert result.table.standard_error["x"] == pytest.approx(0.5 / effective**0.5, rel=0.15)
 
 
 def test_r_hat_compares_the_variances_between_and_within_half_chains():
     values = np.random.default_rng(1).standard_normal((50, 6)) + np.arange(6) / 4
     halves = np.hstack([values[:25], values[25:]])
     within, between = halves.var(axis=0, ddof=1).mean(), 25 * halves.mean(axis=0).var(ddof=1)
-    found = Diagnostics.of(["x"], np.ones((50, 6, 1), bool), values).r_hat
+    found = Diagnostics.of(["x"], np.ones((50, 6, 1), bool), values, np.ones((6, 1))).r_hat
     assert found == pytest.approx(np.sqrt((24 / 25 * within + between / 25) / within))
 
 

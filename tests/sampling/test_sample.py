@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import regsel_teach as rt
+from regsel_teach.sampling.samplers import Metropolis
 from tests.samples import correlated, direct_rss
 from tests.sampling.problems import errors, rival_teams, steam_posterior, with_a_factor
 
@@ -76,12 +77,73 @@ def test_more_terms_than_a_machine_word_has_bits():
 @both_methods
 def test_more_predictors_than_cases(method):
     problem = {"formula": "y ~ .", "data": correlated(20, 30, n_true=2), "max_size": 3}
-    sample = rt.sample_models(**problem, mu=0.2, method=method, draws=4000)
-    assert errors(sample, rt.all_subsets(**problem).posterior(mu=0.2))[0] < 0.04
-    with pytest.raises(rt.RegselError, match="at a given mu"):
-        rt.sample_models(**problem)
+    models, options = rt.all_subsets(**problem), {"method": method, "draws": 6000}
+    sample = rt.sample_models(**problem, mu=0.2, prior="liang", **options)
+    assert errors(sample, models.posterior(mu=0.2))[0] < 0.04
+    sample = rt.sample_models(**problem, **options)
+    assert errors(sample, models.g_posterior())[0] < 0.04
+    in_millions = problem | {"data": problem["data"].eval("y = y / 1e6")}
+    assert np.allclose(rt.sample_models(**in_millions, **options).inclusion, sample.inclusion)
+    with pytest.raises(rt.RegselError, match="needs σ̂ₖ"):
+        rt.sample_models(**problem, alpha=2)
     with pytest.raises(rt.RegselError, match="max_size"):
         rt.sample_models("y ~ .", problem["data"], mu=0.2)
+
+
+@pytest.mark.parametrize("g", [None, rt.priors.hyper_g(3), rt.priors.zellner_siow()], ids=repr)
+@pytest.mark.parametrize("mu", [0.5, rt.priors.beta(1, 1)], ids=repr)
+def test_every_g_prior_is_sampled_without_approximation(g, mu):
+    problem = "log(y) ~ .", rt.load_dataset("uscrime")
+    sample = rt.sample_models(*problem, prior="g", g=g, mu=mu, draws=5000)
+    assert errors(sample, rt.all_subsets(*problem).g_posterior(g, mu))[0] < 0.025
+
+
+def three_way_interaction(noise, k=30):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(100, k))).add_prefix("x")
+    data["y"] = data.x0 * data.x1 * data.x2 + noise * rng.normal(size=100)
+    return {"formula": "y ~ . + x0*x1*x2", "data": data, "max_size": 7}
+
+
+def total_and_its_parts(noise, k=50):
+    """y follows the little by which x4 differs from the total of four other columns."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(100, k))).add_prefix("x")
+    data["y"] = data.x4 + noise * rng.normal(size=100)
+    data["x4"] = data.x0 + data.x1 + data.x2 + data.x3 + 0.02 * data.x4
+    return {"formula": "y ~ .", "data": data, "max_size": 5}
+
+
+@both_methods
+@pytest.mark.parametrize(
+    ("problem", "term"), [(three_way_interaction, "x0:x1:x2"), (total_and_its_parts, "x4")]
+)
+def test_a_peak_that_no_walk_would_find(problem, term, method):
+    assert rt.sample_models(**problem(0.5), method=method, draws=4000).inclusion[term] > 0.999
+
+
+@pytest.mark.parametrize(
+    ("problem", "noise", "term"),
+    [(three_way_interaction, 1.1, "x0:x1:x2"), (total_and_its_parts, 2.3, "x4")],
+)
+def test_a_narrow_peak_that_shares_the_probability_with_a_broad_one(problem, noise, term):
+    exact = rt.all_subsets(**problem(noise, 16)).posterior()
+    assert 0.2 < exact.inclusion[term] < 0.85
+    assert errors(rt.sample_models(**problem(noise, 16)), exact)[0] < 0.04
+    with pytest.warns(rt.ConvergenceWarning):
+        rt.sample_models(**problem(noise, 16), method="metropolis", draws=4000)
+
+
+def test_chains_that_all_miss_a_peak_are_not_said_to_have_converged(monkeypatch):
+    monkeypatch.setattr(Metropolis, "use_peaks", lambda self, peaks: None)
+    with pytest.warns(rt.ConvergenceWarning, match="never drew .*x0:x1:x2"):
+        sample = rt.sample_models(**three_way_interaction(0.5), method="metropolis", draws=4000)
+    assert "x0:x1:x2" in sample.best.terms
+
+
+def test_a_best_model_too_improbable_to_be_drawn_raises_no_alarm():
+    sample = rt.sample_models("y ~ .", correlated(300, 90), method="metropolis", draws=1500)
+    assert sample.converged and sample.probability(sample.best) == 0
 
 
 def test_raw_powers_of_the_year():
@@ -138,7 +200,7 @@ def test_trace_history_and_table_tell_one_story():
     cp = sample.history("rss") / sample.design.sigma2_full + 2 * (sizes + 1) - 25
     assert np.allclose(sample.history("Cp"), cp)
     assert sample.table(top=1).probability[0] == trace.rss.value_counts().max() / 2001
-    assert list(sample.acceptance.index) == ["add", "crossover", "drop", "exchange", "swap"]
+    assert list(sample.acceptance.index) == ["add", "crossover", "drop", "exchange", "jump", "swap"]
     with pytest.raises(rt.RegselError, match="Did you mean 'wind'"):
         sample.history("wnd")
 
@@ -166,6 +228,9 @@ def test_unseen_probability_is_estimated_and_bars_a_false_credible_set():
         ({"seed": -1}, "seed must be"),
         ({"alpha": 2, "mu": 0.2}, "not both"),
         ({"mu": 1}, "between 0 and 1"),
+        ({"g": 25, "alpha": 2}, "belong to Liang's prior"),
+        ({"g": 25, "prior": "liang"}, "has no g"),
+        ({"max_sise": 2}, "Did you mean 'max_size'"),
     ],
 )
 def test_bad_arguments(options, message):

@@ -12,7 +12,7 @@ from scipy.linalg import hadamard
 from tqdm import tqdm
 
 import regsel_teach as rt
-from regsel_teach.search import branch_and_bound, nodes
+from regsel_teach.search import branch_and_bound, exact, nodes
 from tests.samples import FORMULAS, correlated, direct_rss
 
 from .designs import KINDS, REFERENCE, near_collinear, problem, ties
@@ -21,11 +21,20 @@ CRITERIA = ["aic", "bic", "aicc", "adj_r2", "r2", "fpe", "hq"]
 NEED_FULL_MODEL = ["cp", rt.fpe_alpha(-1), rt.fpe_alpha(9)]
 
 
+@pytest.fixture(autouse=True)
+def search_even_small_problems(monkeypatch):
+    monkeypatch.setattr(exact, "FEW_TERMS", 0)
+
+
+def batches_of(numbers, monkeypatch):
+    monkeypatch.setattr(nodes, "batch_size", lambda each: max(1, numbers // each))
+
+
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_both_searches_equal_enumeration(kind, monkeypatch):
     for seed in range(36):
         # Tiny batches send the search deep before it has good models, as on a large problem.
-        monkeypatch.setattr(nodes, "BYTES_IN_BATCH", 2**21 if seed % 5 else 8000)
+        batches_of(2**17 if seed % 5 else 500, monkeypatch)
         formula, data, options = problem(kind, seed)
         models, top = rt.all_subsets(formula, data, **options), [1, 1, 3, 1, 12, 1, 2][seed % 7]
         found = rt.best_subsets(formula, data, top=top, **options)
@@ -146,7 +155,7 @@ def test_a_model_from_a_search_cut_short_says_so_wherever_it_is_shown():
 
 @pytest.mark.usefixtures("ticking_clock")
 def test_memory_does_not_grow_with_the_length_of_the_search(monkeypatch):
-    monkeypatch.setattr(nodes, "BYTES_IN_BATCH", 2**17)
+    batches_of(2**13, monkeypatch)
     tracemalloc.start()
     with pytest.warns(UserWarning, match="UNPROVEN"):
         found = rt.best_subsets("y ~ .", correlated(70, 55, n_true=0), time_limit=1000)
@@ -164,7 +173,7 @@ def test_memory_does_not_grow_with_the_length_of_the_search(monkeypatch):
         ({"time_limit": -1}, "in seconds"),
         ({"time_limit": "1 min"}, "finite number"),
         ({"criteria": "bicc"}, "Did you mean 'bic'"),
-        ({}, "Set max_size to 18"),
+        ({}, "Set max_size=18"),
         ({"criteria": "cp", "max_size": 15}, "needs σ̂ₖ"),
     ],
 )

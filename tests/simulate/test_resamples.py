@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import regsel_teach as rt
-from regsel_teach.simulate import resamples
 from tests.samples import correlated
 from tests.simulate import direct
 
@@ -50,10 +49,8 @@ def pick(criterion, x, y, candidates):
     return min(candidates, key=lambda terms: direct.loss(criterion, x, y, candidates[terms]))
 
 
-@pytest.mark.parametrize("together", [13, 0])
 @pytest.mark.parametrize(("problem", "criterion"), CASES)
-def test_bootstrap_frequencies(problem, criterion, together, monkeypatch):
-    monkeypatch.setattr(resamples, "_MOST_TERMS_TOGETHER", together)
+def test_bootstrap_frequencies(problem, criterion):
     formula, data, options, x, candidates = PROBLEMS[problem]
     y, rng = data.dropna()["y"].to_numpy(), np.random.default_rng(7)
     draws = [rng.integers(len(y), size=len(y)) for _ in range(40)]

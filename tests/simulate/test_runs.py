@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import regsel_teach as rt
-from regsel_teach.simulate import runs
 
 SLOPES = [0.5, 0.2, 0]
 
@@ -18,7 +17,7 @@ def test_each_row_of_a_grid_is_that_setting_run_alone():
 def test_neither_other_criteria_nor_the_batch_size_change_a_result(monkeypatch):
     alone = rt.simulate.selection(SLOPES, 20, criteria="aic", runs=50).table
     intervals = rt.simulate.coverage(SLOPES, 20, runs=50).table
-    monkeypatch.setattr(runs, "BATCH", 100)
+    monkeypatch.setattr("regsel_teach.arrays.BATCH", 100)
     together = rt.simulate.selection(SLOPES, 20, criteria=["press", "AIC"], runs=50).table
     pd.testing.assert_frame_equal(together.loc[["aic"]], alone)
     pd.testing.assert_frame_equal(rt.simulate.coverage(SLOPES, 20, runs=50).table, intervals)

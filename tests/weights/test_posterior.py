@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy import optimize, stats
 
 import regsel_teach as rt
-from regsel_teach.weights.mixture import mixture_quantile
+from regsel_teach.weights.mixture import Mixture
 from tests.samples import correlated
 
 STEAM = rt.load_dataset("steam")
@@ -49,7 +49,7 @@ def components(posterior, new, noise):
         at = fit.get_prediction(new.assign(const=1)[columns])
         centre, variance, df = at.predicted_mean[0], at.var_pred_mean[0], fit.df_resid
         sigma2 = fit.scale
-        if g := posterior.weighting.g:
+        if g := getattr(posterior.weighting.on_slopes, "g", None):
             shrink, df, n = g / (1 + g), len(HALD) - 1, len(HALD)
             sigma2 = fit.centered_tss * (1 - shrink * fit.rsquared) / df
             centre = HALD.y.mean() + shrink * (centre - HALD.y.mean())
@@ -86,9 +86,9 @@ def test_averaged_coefficients_against_brute_force():
 @pytest.mark.parametrize("seed", range(10))
 def test_quantiles_of_mixtures_with_far_apart_modes(seed):
     rng = np.random.default_rng(seed)
-    weights, df = rng.dirichlet(np.ones(4)), rng.choice([1.0, 3.0, 1e6], 4)
+    weights, df = rng.dirichlet(np.ones(4)), rng.choice([1, 3, 200], 4)
     centres, scales = rng.normal(0, 100, (6, 4)), rng.lognormal(0, 2, (6, 4))
-    x = mixture_quantile(0.3, weights, centres, scales, df)
+    x = Mixture(np.tile(weights, (6, 1)), centres, scales, df).quantile(0.3)
     np.testing.assert_allclose(stats.t.cdf(x[:, None], df, centres, scales) @ weights, 0.3, 1e-8)
 
 

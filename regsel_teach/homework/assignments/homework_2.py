@@ -34,11 +34,11 @@ def _variance(v: Variant, lost: int) -> float:
 
 
 def _own_variance(v: Variant) -> float:
-    return v.model("small").rss / v.model("small").summary.residual_df
+    return v.model("small").rss / v.model("small").statistics.residual_df
 
 
 def _cp(v: Variant, **changes: Any) -> float:
-    return CRITERIA["cp"](replace(v.model("small").summary, **changes))
+    return CRITERIA["cp"](replace(v.model("small").statistics, **changes))
 
 
 def _of_patient(rule: Callable[[float, float, float], float]) -> Callable[[Variant], float]:

@@ -7,9 +7,8 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from ...arrays import Floats
-from ...design.fit import Fit
+from ...priors.slopes import log_marginal
 from ...weights.link import log_odds_from_alpha
-from ...weights.weighting import liang_log_weight
 from ..draws import Draws
 from ..numeric import Function
 from ..questions import Mistake
@@ -22,7 +21,7 @@ def _link(draws: Draws) -> dict[str, Any]:
 
 
 def _log_weight(n: int, rss: float, p: int, log_odds: float) -> float:
-    return liang_log_weight(Fit(n, p, rss, math.nan), log_odds)
+    return p * log_odds + log_marginal(rss, n, p + 1)
 
 
 def _far_from_zero(draws: Draws) -> dict[str, Any]:

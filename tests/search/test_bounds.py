@@ -7,7 +7,7 @@ import pytest
 
 from regsel_teach.design.design import build_design
 from regsel_teach.scores.scored import ScoredModels
-from regsel_teach.search import grams
+from regsel_teach.search import bounds
 
 from .designs import near_collinear, nearly_perfect, noise, polynomial, problem, signal
 
@@ -16,10 +16,10 @@ def root(kind, seed):
     data = problem(kind, seed)[1]
     design = build_design("y ~ .", data[[*data.columns[:-1][:10], "y"]])
     k = design.n_predictors
-    matrices, _, sharp = grams.from_triangle(
-        design.triangle, np.zeros((1, k), bool), np.arange(k)[None]
+    matrices, _, accurate = bounds.node_matrices(
+        design.problem.triangle, np.zeros((1, k), bool), np.arange(k)[None]
     )
-    return design, matrices, sharp
+    return design, matrices, accurate
 
 
 @pytest.mark.parametrize("kind", [signal, noise, near_collinear, polynomial, nearly_perfect])
@@ -27,21 +27,21 @@ def test_dropping_any_set_costs_at_least_the_sum_of_its_least_costs(kind):
     for seed in range(8):
         design, matrices, _ = root(kind, seed)
         included = np.array(list(product([False, True], repeat=design.n_predictors)))
-        drop = matrices[:, grams.DROP]
-        floors = -drop[0, -1, -1] + ~included @ grams.least_costs(drop)[0]
-        assert (floors <= ScoredModels.of(design, included).rss / design.tss).all()
+        drop = matrices[:, bounds.DROP]
+        lower = -drop[0, -1, -1] + ~included @ bounds.least_costs(drop)[0]
+        assert (lower <= ScoredModels.of(design, included).rss / design.tss).all()
 
 
 @pytest.mark.parametrize("kind", [noise, near_collinear, polynomial, nearly_perfect])
-@pytest.mark.parametrize("side", [grams.KEEP, grams.DROP])
-def test_pairs_are_never_overestimated_and_are_close_when_the_matrices_are_sharp(kind, side):
+@pytest.mark.parametrize("side", [bounds.KEEP, bounds.DROP])
+def test_pairs_are_never_overestimated_and_are_close_when_the_matrices_are_accurate(kind, side):
     for seed in range(8):
-        design, matrices, sharp = root(kind, seed)
+        design, matrices, accurate = root(kind, seed)
         k = design.n_predictors
-        _, pairs, rss = grams.below(matrices, np.array([0]), side, 2, np.array([np.inf]))
-        included = np.eye(k, dtype=bool)[pairs].any(axis=1) ^ (side == grams.DROP)
+        _, pairs, rss = bounds.models_below(matrices, np.array([0]), side, 2, np.array([np.inf]))
+        included = np.eye(k, dtype=bool)[pairs].any(axis=1) ^ (side == bounds.DROP)
         exact = ScoredModels.of(design, included).rss / design.tss
         assert len(pairs) == k * (k - 1) // 2
         assert (rss <= exact).all()
-        if sharp:
-            np.testing.assert_allclose(rss, exact, rtol=grams.MOST_BLUR)
+        if accurate:
+            np.testing.assert_allclose(rss, exact, rtol=bounds.LARGEST_ERROR)

@@ -1,4 +1,7 @@
-"""The stepwise rule: add or drop the one term that helps most, until none helps."""
+"""The stepwise rule: add or drop the one term that helps most, until none helps.
+
+It is the procedure of Efroymson (1966), as cited by Liang (2002), with a criterion for his tests.
+"""
 
 from dataclasses import dataclass
 
@@ -6,10 +9,12 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..design.design import Design
+from ..design.listing import ModelList
+from ..kernels.sweep import SweepsInTurn, swept_by_qr
 from ..progress import progress
 from ..scores.criteria import Criterion
+from ..scores.fitting import rss_of_models
 from ..scores.scored import ScoredModels
-from .neighbours import neighbour_rss
 
 #: In place of a term: the option of changing nothing.
 STAY = -1
@@ -17,6 +22,8 @@ STAY = -1
 TIE = 1e-11
 #: With more columns than cases, a smaller share of the TSS than this is as good as none.
 NOTHING_LEFT = 1e-10
+#: A column with a pivot below this repeats what the model holds.
+COLLINEAR = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +45,38 @@ class Step:
     def after(self, option: int) -> Bools:
         """The model that an option leads to."""
         return self.included ^ (np.arange(len(self.included)) == self.changed[option])
+
+
+def neighbours(included: Bools, terms: Ints) -> Bools:
+    """The models that differ from this one in just one of `terms`."""
+    return included ^ (terms[:, None] == np.arange(len(included)))
+
+
+def neighbour_rss(design: Design, included: Bools, terms: Ints) -> Floats:
+    """The RSS of those `neighbours`, read from the model's swept matrix.
+
+    It is NaN for a term that repeats what the model already holds, as it can in a wide design.
+    """
+    space, rss = design.space, np.empty(len(terms))
+    first_columns, widths = np.searchsorted(space.term_of_column, terms), space.widths[terms]
+    for width in set(widths.tolist()):
+        these = np.flatnonzero(widths == width)
+        wanted = first_columns[these, None] + np.arange(width + 1)
+        wanted[:, -1] = -1
+        swept = swept_by_qr(design.problem.triangle, included[space.term_of_column], wanted)
+        with np.errstate(all="ignore"):
+            sweeps = SweepsInTurn(swept)
+            shares = sweeps.propose(width)
+            # Digits are lost where a sweep leaves little of the RSS, or of the term's next column.
+            left = sweeps.pivots / np.abs(np.einsum("tjj->jt", swept)[:-1])
+            doubtful = ~(np.minimum(left.min(axis=0), shares / sweeps.rss) > 1e-3)
+        rss[these] = design.tss * shares
+        repeats = design.wide & ~included[terms[these]] & ~(sweeps.pivots.min(axis=0) > COLLINEAR)
+        if len(again := these[doubtful & ~repeats]):
+            models = ModelList.of(space, neighbours(included, terms[again]))
+            rss[again] = rss_of_models(design.problem, models)[0]
+        rss[these[repeats]] = np.nan
+    return rss
 
 
 def is_saturated(design: Design, size: int, rss: float) -> bool:
@@ -70,9 +109,8 @@ def _open_terms(design: Design, included: Bools, may_add: bool, may_drop: bool) 
     """The terms that can be added or dropped without breaking a rule of the model space."""
     space = design.space
     fits = space.sizes(included) + space.widths <= space.max_size
-    addable = ~included & fits & ~(space.needs & ~included).any(axis=1)
-    droppable = included & ~space.forced & ~space.needs[included].any(axis=0)
-    return np.flatnonzero(may_add & addable | may_drop & droppable)
+    wanted = np.where(included, may_drop, may_add & fits)
+    return np.flatnonzero(wanted & space.changeable(included))
 
 
 def _score_moves(
@@ -83,16 +121,11 @@ def _score_moves(
     rss = neighbour_rss(design, included, terms)
     terms, rss = terms[~np.isnan(rss)], rss[~np.isnan(rss)]
     sizes: Ints = space.sizes(included) + np.where(included, -space.widths, space.widths)[terms]
-
     rss[sizes == 0] = design.tss  # to the last bit, so that the empty model's R² is 0
-
-    def fitted(changed: Ints) -> ScoredModels:
-        return ScoredModels.of(design, included ^ (changed[:, None] == np.arange(len(included))))
-
+    for term in terms[rss < NOTHING_LEFT**2 * design.tss]:  # The term restates the response.
+        design.refuse_dependence(neighbours(included, term[None])[0])
     if rule.leave_one_out:
-        return terms, sizes, rss, fitted(terms).scores(rule)
-    if (perfect := rss < NOTHING_LEFT**2 * design.tss).any():
-        fitted(terms[perfect])  # This explains which terms restate the response.
+        return terms, sizes, rss, ScoredModels.of(design, neighbours(included, terms)).scores(rule)
     return terms, sizes, rss, rule(design.fit(sizes, rss))
 
 

@@ -1,0 +1,123 @@
+"""Every subset of the terms, in a constant number of operations for each.
+
+Start from the triangle R and decide the terms in turn. Keeping the first column costs nothing:
+the residuals on it are the triangle without its first row and column. Dropping it leaves that
+first row over, and Givens rotations fold it into the rows below. When every term is decided, the
+one number left is the RSS. Only rotations are used, so the accuracy is that of QR.
+
+As in Gentleman's form of the rotations, which needs no square roots, a row (a, b, c, …) is stored
+as (a², b/a, c/a, …). Those ratios are the slopes of the later columns on the first, which is all
+that probes need (see ``projection``).
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import BATCH, Floats, Ints
+from .projection import Projection
+
+
+class _Partial(NamedTuple):
+    """A batch of partly decided models. The batch lies along the last axis of every array."""
+
+    masks: Ints  #: bit t says if term t is in
+    rows: list[Floats]  #: the triangle of the undecided columns and y
+    probes: Floats  #: what the kept columns leave of each probe, by column and probe
+    leverages: Floats
+
+
+def every_subset(
+    triangles: Floats, widths: Sequence[int], probes: Floats, n_forced: int = 0
+) -> Iterator[tuple[Ints, Projection]]:
+    """Batches of subsets as bit masks, with their results.
+
+    Parameters
+    ----------
+    triangles
+        R for each of several data sets, of full rank. A data set's number stands in the bits of
+        the mask above those of the terms.
+    widths
+        The number of columns in each term.
+    probes
+        For each data set, rows of [X y].
+    n_forced
+        How many columns, before the terms' own, are in every model.
+
+    Examples
+    --------
+    >>> triangle = np.array([[1.0, 0, 3], [0, 1, 2], [0, 0, 1]])
+    >>> for masks, fits in every_subset(triangle[None], [1, 1], np.empty((1, 0, 3))):
+    ...     print(masks, fits.rss)
+    [0 1] [14.  5.]
+    [2 3] [10.  1.]
+    """
+    by_row = np.moveaxis(triangles, 0, -1)
+    diagonals = np.einsum("iib->ib", by_row)
+    stored = np.divide(by_row, diagonals[:, None], order="C")
+    np.einsum("iib->ib", stored)[:] = diagonals**2
+    start = _Partial(
+        np.arange(len(triangles)) << len(widths),
+        [row[i:] for i, row in enumerate(stored)],
+        probes.T.copy(),
+        np.zeros(probes.T.shape[1:]),
+    )
+    return _decide(_keep(start, n_forced, bit=0), list(widths), bit=1)
+
+
+def _decide(models: _Partial, widths: list[int], bit: int) -> Iterator[tuple[Ints, Projection]]:
+    if not widths:
+        yield models.masks, Projection(models.rows[0][0], models.probes[0].T, models.leverages.T)
+        return
+    branches = [_drop(models, widths[0]), _keep(models, widths[0], bit)]
+    numbers = sum(row.size for row in branches[0].rows) + branches[0].probes.size
+    if len(widths) > 1 and 4 * numbers <= BATCH:
+        branches = [_join(*branches)]
+    for branch in branches:
+        yield from _decide(branch, widths[1:], 2 * bit)
+
+
+def _keep(models: _Partial, n_columns: int, bit: int) -> _Partial:
+    """Put the first columns into the models."""
+    masks, rows, probes, leverages = models
+    for row in rows[:n_columns]:
+        if probes.size:
+            leverages = leverages + probes[0] ** 2 / row[0]
+            probes = probes[1:] - row[1:, None] * probes[0]
+    return _Partial(masks + bit, rows[n_columns:], probes, leverages)
+
+
+def _drop(models: _Partial, n_columns: int) -> _Partial:
+    """Leave the first columns out of the models."""
+    masks, rows, probes, leverages = models
+    for _ in range(n_columns):
+        rows = _rotate_first_row_away(rows)
+    return _Partial(masks, rows, probes[n_columns:] if probes.size else probes, leverages)
+
+
+def _rotate_first_row_away(rows: list[Floats]) -> list[Floats]:
+    """Delete the first column, and fold what remains of the first row into the others."""
+    weight, spare = rows[0][0], rows[0][1:]
+    rotated = []
+    for row in rows[1:-1]:
+        lead, spare = spare[0], spare[1:]
+        new = np.empty_like(row)
+        pull = weight * lead
+        diagonal = np.add(row[0], pull * lead, out=new[0])
+        cos2 = row[0] / diagonal
+        np.multiply(row[1:], cos2, out=new[1:])
+        new[1:] += pull / diagonal * spare
+        spare = spare - lead * row[1:]
+        weight = weight * cos2
+        rotated.append(new)
+    return [*rotated, rows[-1] + weight * spare**2]
+
+
+def _join(first: _Partial, second: _Partial) -> _Partial:
+    return _Partial(
+        np.concatenate([first.masks, second.masks]),
+        [np.concatenate(pair, axis=-1) for pair in zip(first.rows, second.rows, strict=True)],
+        np.concatenate([first.probes, second.probes], axis=-1),
+        np.concatenate([first.leverages, second.leverages], axis=-1),
+    )

@@ -1,0 +1,87 @@
+"""The triangle R in the QR decomposition of [X y].
+
+Q changes no length and no angle. So regressing the last column of R on some of the others gives
+the same slopes and the same RSS as in the data, and R has at most k + 1 rows, whatever n is.
+"""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Numbers, batches
+
+
+def triangle_of(columns: Floats) -> Floats:
+    """R in the QR decomposition. Leading axes hold separate matrices."""
+    return np.asarray(np.linalg.qr(columns, "r"))
+
+
+def centred_triangle(table: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """R for the centred columns of `table`, and their means.
+
+    A case of weight w counts as its row times √w. That is all there is to weighted least squares.
+
+    >>> triangle, means = centred_triangle(np.array([[1.0, 1], [2, 4], [3, 4]]))
+    >>> means, round(float(triangle[-1, -1] ** 2), 6)  # The last entry, squared, is the RSS.
+    (array([2., 3.]), 1.5)
+    """
+    n_cases, n_columns = table.shape
+    means = table.mean(axis=0) if weights is None else (weights / weights.sum()) @ table
+    pieces = []
+    # Tall data go in blocks of rows. The triangle of the blocks' triangles is that of the whole.
+    for rows in batches(n_cases, min(4 * n_columns, 2**14 / n_columns)):
+        # A column of ones in front removes what rounding has left of the means.
+        block = np.ones((rows.stop - rows.start, 1 + n_columns), order="F")
+        np.subtract(table[rows], means, out=block[:, 1:])
+        if weights is not None:
+            block *= np.sqrt(weights[rows, None])
+        pieces.append(triangle_of(block))
+    whole = pieces[0] if len(pieces) == 1 else triangle_of(np.vstack(pieces))
+    return whole[1:, 1:], means + whole[0, 1:] / whole[0, 0]
+
+
+def columns_of(models: Bools, spare: int = 0) -> tuple[Ints, Bools]:
+    """The columns of each model, in rows of one length, and which places hold a column.
+
+    A row has room for the largest model and `spare` more. Unused places hold the response, −1.
+
+    >>> columns_of(np.array([[True, False, True], [False, True, False]]))[0]
+    array([[ 0,  2],
+           [ 1, -1]])
+    """
+    sizes = np.count_nonzero(models, axis=1)
+    used = np.arange(sizes.max(initial=0) + spare) < sizes[:, None]
+    columns = np.full(used.shape, -1)
+    columns[used] = np.nonzero(models)[1]
+    return columns, used
+
+
+def rss_by_qr(triangle: Floats, models: Bools) -> tuple[Floats, Floats]:
+    """The RSS of each model, from the triangle of its own columns, and its smallest pivot.
+
+    A pivot is the squared length of what the earlier columns leave of a column.
+    """
+    columns, used = columns_of(models, spare=1)
+    pivots = triangle_of(triangle.T[columns].mT).diagonal(axis1=1, axis2=2) ** 2
+    rss = pivots[np.arange(len(models)), used.sum(axis=1)]
+    return rss, pivots.min(axis=1, where=used, initial=np.inf)
+
+
+def nested_rss(triangle: Floats, order: Ints) -> Floats:
+    """The RSS with none, one, two … of the columns in this order, from one decomposition.
+
+    Entry j of R's last column, squared, is what column j explains after those before it.
+
+    >>> nested_rss(np.array([[1.0, 0, 3], [0, 1, 2], [0, 0, 1]]), np.array([1, 0])).round(6)
+    array([14., 10.,  1.])
+    """
+    explained = triangle_of(triangle[:, np.append(order, -1)])[:, -1] ** 2
+    return np.cumsum(explained[::-1])[::-1]
+
+
+def resampled_triangles(basis: Floats, triangle: Floats, counts: Numbers) -> Floats:
+    """R for each resample of the cases, given the QR decomposition of them all.
+
+    Row b of `counts` says how often resample b holds each case. In the orthonormal `basis` Q, a
+    resample's cross-products are well conditioned, so their Cholesky factor loses no accuracy.
+    """
+    cross_products = (basis.T * counts[:, None, :]) @ basis
+    return np.linalg.cholesky(cross_products, upper=True) @ triangle
