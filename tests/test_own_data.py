@@ -171,8 +171,7 @@ def test_a_column_that_is_no_predictor_is_named(search, data, kind):
 )
 def test_a_constant_or_empty_column_is_left_out_unless_it_is_named(search, data, value, message):
     check(search("y ~ .", data.assign(z=value)), dict(data[["a", "b", "c"]]), data.y)
-    if hasattr(search, "model"):
-        assert re.search(r"Left out as (constant|empty): 'z'", search.shown)
+    assert re.search(r"Left out as (constant|empty): 'z'", search.shown)
     with pytest.raises(rt.RegselError, match=message):
         search("y ~ . + z", data.assign(z=value))
 
