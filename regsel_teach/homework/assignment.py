@@ -79,14 +79,28 @@ class Assignment:
                 raise RegselError(f"{self.name} has two questions named '{name}'. Rename one.")
 
     def question(self, name: str) -> Question:
-        """The question of that name."""
+        """The question of that name.
+
+        Examples
+        --------
+        >>> from regsel_teach.homework import load_assignment
+        >>> load_assignment("homework-1").question("q2").title
+        'AIC by hand'
+        """
         for question in self.questions:
             if question.name == name:
                 return question
         raise unknown_name("question", name, (question.name for question in self.questions))
 
     def variant_for(self, student_id: object) -> Variant:
-        """The variant of the student with that id."""
+        """The variant of the student with that id.
+
+        Examples
+        --------
+        >>> from regsel_teach.homework import load_assignment
+        >>> load_assignment("homework-1").variant_for("s1234567").given["model"]
+        ['log(CCost)', 'log(Dwgs)']
+        """
         seed = (self.name, student_key(student_id))
         with self.running():
             variant = self.variant(Draws(*seed))
@@ -95,7 +109,21 @@ class Assignment:
         return replace(variant, seed=seed)
 
     def figures(self, question: str, variant: Variant) -> dict[str, str]:
-        """A student's own figures for marking a written question, as text by label."""
+        """A student's own figures for marking a written question, as text by label.
+
+        Parameters
+        ----------
+        question : str
+        variant : Variant
+            The student's, from `variant_for`.
+
+        Examples
+        --------
+        >>> from regsel_teach.homework import load_assignment
+        >>> assignment = load_assignment("homework-2")
+        >>> list(assignment.figures("q10", assignment.variant_for("s1234567")))
+        ['fitted', 'left out (PRESS)', 'new patients']
+        """
         asked = self.question(question)
         if not isinstance(asked, Written) or asked.figures is None:
             return {}
@@ -107,7 +135,15 @@ class Assignment:
         return _running(self.file)
 
     def with_questions(self, *questions: Question) -> "Assignment":
-        """A copy with these questions added. One that has an existing name takes its place."""
+        """A copy with these questions added. One that has an existing name takes its place.
+
+        Examples
+        --------
+        >>> from regsel_teach.homework import load_assignment
+        >>> extra = Written("q11", "What next?", rubric=["a plan"])
+        >>> len(load_assignment("homework-1").with_questions(extra).questions)
+        11
+        """
         by_name = {question.name: question for question in [*self.questions, *questions]}
         return replace(self, questions=list(by_name.values()))
 

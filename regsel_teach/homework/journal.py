@@ -26,7 +26,7 @@ SIGNS_OF_HOMEWORK = [sign.encode() for sign in (MEDIA_TYPE, ATTRIBUTE, "homework
 def notebook_folder(variables: dict[str, Any]) -> Path:
     """The notebook's folder, as VS Code or Jupyter names it, or else the current one."""
     for name in (variables.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")):
-        if name and Path(name).is_absolute() and Path(name).parent.is_dir():
+        if name and Path(name).is_absolute() and Path(name).is_file():
             return Path(name).parent
     return Path.cwd()
 

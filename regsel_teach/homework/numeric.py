@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import RegselError
 from .draws import Draws
 from .questions import UNREADABLE, Computed, State, Verdict
-from .tolerance import SPARE_DECIMALS, compare, distance, unit
+from .tolerance import SPARE_DECIMALS, compare, distance, is_right_rounding, unit
 from .variant import Variant
 
 N_DRAWN = 6
@@ -75,9 +75,8 @@ class Numeric(Computed):
             return [number for row in rows for number in row]
 
         right = flat(self._expected(self.answer, variant))
-        # An answer that is exact needs no defence against near misses, which are dear to compute.
-        exact = distance(flat(trials), right) <= unit(self.decimals + SPARE_DECIMALS)
-        rules = {} if exact else self.mistakes
+        # The mistakes take time to compute, and cannot matter if the answer is plainly right.
+        rules = {} if is_right_rounding(flat(trials), right, self.decimals) else self.mistakes
         wrong = {mistake: flat(self._expected(rule, variant)) for mistake, rule in rules.items()}
         verdict = compare(flat(trials), right, wrong, self.decimals)
         return replace(verdict, feedback=self.takeaway) if verdict.state is State.RIGHT else verdict
@@ -85,7 +84,24 @@ class Numeric(Computed):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Numeric):
-    """One number. `answer` and `mistakes` take the `Variant`."""
+    """A question whose answer is one number.
+
+    Parameters
+    ----------
+    name, title, points, hints, takeaway
+        As for every question: see docs/homework.md.
+    answer : callable
+        Takes the `Variant`, and returns the right number.
+    mistakes : dict
+        For each `Mistake`, a callable like `answer` that returns what the mistake leads to.
+    decimals : int
+        How many the question's text asks for.
+
+    Examples
+    --------
+    >>> Number("q1", "AIC by hand", decimals=2, answer=lambda v: v.model("m").score("aic")).points
+    1
+    """
 
     def _evaluate(self, rule: Callable[..., Any], variant: Variant) -> list[Any]:
         return [rule(variant)]
@@ -124,6 +140,13 @@ class Function(Numeric):
         Arguments on which every student's function is tried as well, such as edge cases.
     starter : callable, optional
         For a bug to find: what the faulty code computes. That counts as not attempted.
+
+    Examples
+    --------
+    >>> def inputs(draws):
+    ...     return {"k": draws.integer(1, 20)}
+    >>> Function("q2", "Count the models", inputs=inputs, answer=lambda k: 2**k).answer(k=3)
+    8
     """
 
     inputs: Callable[[Draws], Arguments]

@@ -30,7 +30,20 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A predictable error: its short name for the instructor, and its feedback for the student."""
+    """A predictable error.
+
+    Parameters
+    ----------
+    name : str
+        A few words, for the instructor's count of the class's mistakes.
+    feedback : str
+        What the student is told.
+
+    Examples
+    --------
+    >>> Mistake("AIC for BIC", "That is AIC. Look again at the penalty.").name
+    'AIC for BIC'
+    """
 
     name: str
     feedback: str
@@ -129,6 +142,16 @@ class Choice(Computed):
 
     `answer` and `mistakes` take the `Variant`, and return a model or a list of names. Order,
     spaces and backticks do not matter, nor does letter case where that is unambiguous.
+
+    Parameters
+    ----------
+    options : sequence of str, optional
+        For multiple choice. By default they are the terms of the variant's formula.
+
+    Examples
+    --------
+    >>> Choice("q3", "Choose by PRESS", answer=lambda v: v.models.best("press")).points
+    1
     """
 
     options: Sequence[str] = ()
@@ -199,6 +222,13 @@ class Written(Question):
     figures : callable, optional
         Takes the `Variant`, and returns a dict of the student's own figures, by label. The marker
         sees them beside the answer.
+
+    Examples
+    --------
+    >>> def figures(v):
+    ...     return {"BIC chooses": v.models.best("bic")}
+    >>> Written("q4", "Why x2?", points=3, rubric=["the evidence"], figures=figures).points
+    3
     """
 
     rubric: Sequence[str]

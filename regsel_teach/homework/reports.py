@@ -42,7 +42,7 @@ DATA_CHANGED = (
 AT_RISK = "No spare copy of your answers can be written here. Do not clear the outputs."
 NOT_SAVED = (
     "The notebook's file was not found: it is not saved yet, or it is in Colab. Answers from an "
-    "earlier session may be missing above. They still count if their cells still show them."
+    "earlier session may be missing above. They count while their cells show them."
 )
 
 

@@ -39,16 +39,20 @@ def unit(decimals: int) -> float:
     return 0.9999 * 10.0**-decimals
 
 
-def _is_rounding(answer: Sequence[float], exact: Sequence[float], places: range) -> bool:
+def _is_rounding(answer: Sequence[float], exact: Sequence[float], places: Sequence[int]) -> bool:
     return any(distance(answer, [round(value, d) for value in exact]) == 0 for d in places)
 
 
-def _is_nearest(answer: Sequence[float], exact: Sequence[float], places: int) -> bool:
-    """Whether no other numbers with that many decimals are nearer. A half may go either way."""
-    half = 0.50001 * 10.0**-places
-    return (
-        _is_rounding(answer, answer, range(places, places + 1)) and distance(answer, exact) < half
-    )
+def is_right_rounding(answer: Sequence[float], right: Sequence[float], decimals: int) -> bool:
+    """Whether numbers are the right ones, to `decimals` places or more. A half may go either way.
+
+    >>> [is_right_rounding([x], [2.675], 2) for x in (2.67, 2.68, 2.675, 2.676, 2.7)]
+    [True, True, True, False, False]
+    """
+    finest = decimals + SPARE_DECIMALS - 1
+    error = distance(answer, right)
+    places = [d for d in range(decimals, finest) if error < 0.50001 * 10.0**-d]
+    return error <= unit(finest) or _is_rounding(answer, answer, places)
 
 
 def compare(
@@ -58,11 +62,11 @@ def compare(
     decimals: int,
 ) -> Verdict:
     """Judge numbers against the right ones and against those that known mistakes lead to."""
-    finest = decimals + SPARE_DECIMALS - 1
-    error = distance(answer, right)
-    if error <= unit(finest) or any(_is_nearest(answer, right, d) for d in range(decimals, finest)):
+    if is_right_rounding(answer, right, decimals):
         return Verdict(State.RIGHT)
 
+    finest = decimals + SPARE_DECIMALS - 1
+    error = distance(answer, right)
     wrong = {m: values for m, values in wrong.items() if distance(values, right) > unit(finest)}
     errors = {mistake: distance(answer, values) for mistake, values in wrong.items()}
     nearest = min(errors, key=errors.__getitem__, default=None)

@@ -77,6 +77,13 @@ class Variant:
         The response and all the candidate predictors.
     given : dict, optional
         Other values that the questions refer to, such as a penalty or a model's terms.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> variant = Variant(rt.load_dataset("hald"), "y ~ .", {"small": ["x1", "x2"]})
+    >>> len(variant.models), round(variant.model("small").rss, 1)
+    (16, 57.9)
     """
 
     data: pd.DataFrame

@@ -257,8 +257,8 @@ def _remarks(
     mine = [record for record in left if record.student == student]
     changed = {r.question for r in mine if not belongs(r, student, fingerprint)}
     for when, questions in [("before the id was typed", early), ("on other data", changed)]:
-        if questions := [name for name in names if name in questions]:
-            remarks.append(f"Checked {when}, and not again: {listing(questions, 12)}.")
+        if in_order := [name for name in names if name in questions]:
+            remarks.append(f"Checked {when}, and not again: {listing(in_order, 12)}.")
     if extra := dict.fromkeys(str(r.question)[:20] for r in answers if r.question not in names):
         remarks.append(f"Not in this assignment: {quoted(extra)}. Is --assignment missing?")
     return remarks
