@@ -21,7 +21,11 @@ SHORT = 26
 TALL = {"mfrac", "mtable", "munder", "munderover", "msqrt", "mroot"}
 #: The optional gap after a row's end, as in ``\\[3pt]``, which the converter would print.
 ROW_GAP = re.compile(r"(?<=\\\\)\[-?[\d.]+\s*[a-z]{2}\]")
-WIDE_ACCENTS = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "˜": "\N{COMBINING TILDE}"}
+#: Chromium misplaces the accents that it stretches, or loses them. The style draws these instead.
+RULE = "\N{COMBINING LOW LINE}"
+NARROW_ACCENTS = {"\N{COMBINING CIRCUMFLEX ACCENT}": "ˆ", "\N{COMBINING TILDE}": "˜"}
+#: Commands and groups in one formula. Thousands, one within another, would crash the converter.
+MOST_PARTS = 700
 TAG = re.compile(r"\\tag\{([^{}]*)\}")
 
 _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
@@ -38,12 +42,13 @@ def typeset(latex: str, display: bool = False) -> str:
         source, display = source.removeprefix(r"\displaystyle"), True
     if len(tags := TAG.findall(source)) == 1:
         source, label = TAG.sub("", source), f'<span class="tag">({html.escape(tags[0])})</span>'
+    if source.count("\\") + source.count("{") > MOST_PARTS:
+        return _as_typed(latex, "It is too long. Divide it into several formulas.")
     try:
         mathml = _converter.convert_with_local_state(source, displaystyle=display)
         formula = ElementTree.fromstring(re.sub(r"&\w{5,};", lambda m: html.unescape(m[0]), mathml))
     except (LatexError, ElementTree.ParseError) as error:
-        why = html.escape(re.sub(r"^\d+: ", "", str(error)))
-        return f'<code class="maths-error" title="{why}">{html.escape(latex)}</code>'
+        return _as_typed(latex, re.sub(r"^\d+: ", "", str(error)))
     _fix_small_brackets(formula)
     _fix_marks(formula)
     while len(formula) == 1 and formula[0].tag == "mrow" and _is_plain_group(formula[0]):
@@ -53,6 +58,10 @@ def typeset(latex: str, display: bool = False) -> str:
     is_short = len("".join(formula.itertext())) <= SHORT
     pieces = [list(formula)] if is_short else _cut(formula, _is_one_of(RELATIONS | SIGNS))
     return f'<span class="maths">{"<wbr>".join(_math(piece, False) for piece in pieces)}</span>'
+
+
+def _as_typed(latex: str, why: str) -> str:
+    return f'<code class="maths-error" title="{html.escape(why)}">{html.escape(latex)}</code>'
 
 
 def _is_plain_group(group: Element) -> bool:
@@ -71,15 +80,22 @@ def _fix_small_brackets(formula: Element) -> None:
 
 
 def _fix_marks(formula: Element) -> None:
-    """The font's prime is small and raised already, and its plain hat is too small to see."""
+    """The font's prime is small and raised already, and its hat needs the style's help."""
     for power in list(formula.iter("msup")):
         if power[1].text in ("′", "″"):
             power.tag = "mrow"
             power[1].attrib.update(lspace="0", rspace="0")
-    for accented in formula.iter("mover"):
-        if accented[1].text in WIDE_ACCENTS:
-            accented[1].text = WIDE_ACCENTS[accented[1].text]
-            accented[1].set("stretchy", "true")
+    for marked in [*formula.iter("mover"), *formula.iter("munder")]:
+        base, accent = marked
+        if accent.text == RULE:
+            marked.tag, marked.attrib = "mrow", {"class": f"{marked.tag}-rule"}
+            marked.remove(accent)
+        accent.text = NARROW_ACCENTS.get(accent.text or "", accent.text)
+        if accent.text in NARROW_ACCENTS.values():
+            is_wide = len("".join(base.itertext())) > 1
+            accent.attrib = {"stretchy": "false", "class": "accent wide" if is_wide else "accent"}
+    for root in formula.iter("msqrt"):  # Over a short letter, the sign would hang below the line.
+        root.append(Element("mspace", height="0.7em"))
 
 
 def _aligned(formula: Element) -> str:

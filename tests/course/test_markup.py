@@ -66,10 +66,23 @@ def test_aligned_rows_keep_their_columns_and_lose_their_gaps():
     assert [cell.get_text() for cell in rows.select(".aligned > *")] == ["a", "=b", "", "=c"]
 
 
+def test_no_accent_is_left_for_the_browser_to_stretch():
+    formula = parsed(typeset(r"\widehat{RSS} + \widetilde x + \overline y + \underline z"))
+    assert formula.select("[stretchy=true]") == []
+    assert len(formula.select("mo.accent, .mover-rule, .munder-rule")) == 4
+
+
 def test_a_formula_with_a_fault_is_shown_as_typed():
     assert (
         parsed(markdown_html(r"$\nosuch{a<b}$")).select_one(".maths-error").text == r"\nosuch{a<b}"
     )
+
+
+@pytest.mark.parametrize("depth", [690, 20_000])
+@pytest.mark.parametrize("latex", ["{%s}", r"\sqrt %s"])
+def test_deep_nesting_crashes_nothing(latex, depth):
+    before, after = latex.split("%s")
+    assert "x" in parsed(markdown_html(f"${before * depth}x{after * depth}$")).get_text()
 
 
 def test_a_page_with_a_formula_carries_a_small_font():
