@@ -23,7 +23,7 @@ TALL = {"mfrac", "mtable", "munder", "munderover", "msqrt", "mroot"}
 ROW_GAP = re.compile(r"(?<=\\\\)\[-?[\d.]+\s*[a-z]{2}\]")
 #: Chromium misplaces the accents that it stretches, or loses them. The style draws these instead.
 RULE = "\N{COMBINING LOW LINE}"
-NARROW_ACCENTS = {"\N{COMBINING CIRCUMFLEX ACCENT}": "ˆ", "\N{COMBINING TILDE}": "˜"}
+NARROW_ACCENTS = {"\N{COMBINING CIRCUMFLEX ACCENT}": "ˆ", "~": "˜", "¯": "¯"}
 #: Commands and groups in one formula. Thousands, one within another, would crash the converter.
 MOST_PARTS = 700
 TAG = re.compile(r"\\tag\{([^{}]*)\}")
