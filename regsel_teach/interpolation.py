@@ -35,30 +35,33 @@ class Interpolant:
 
     def __call__(self, rows: Ints, x: Floats) -> Floats:
         pieces, offsets = self._locate(rows, x)
-        value = self._coefficients[-1].take(pieces, axis=0)
+        # `_locate` has checked the pieces, and with mode="clip" NumPy does not check them again.
+        value = self._coefficients[-1].take(pieces, axis=0, mode="clip")
         for coefficients in self._coefficients[-2::-1]:  # Horner's rule
             value *= offsets
-            value += coefficients.take(pieces, axis=0)
+            value += coefficients.take(pieces, axis=0, mode="clip")
         return value
 
     def with_slope(self, rows: Ints, x: Floats) -> tuple[Floats, Floats]:
         """The values, and their derivatives in x."""
         pieces, offsets = self._locate(rows, x)
-        slope = self._coefficients[-1].take(pieces, axis=0)
-        value = slope * offsets + self._coefficients[-2].take(pieces, axis=0)
+        slope = self._coefficients[-1].take(pieces, axis=0, mode="clip")
+        value = slope * offsets + self._coefficients[-2].take(pieces, axis=0, mode="clip")
         for coefficients in self._coefficients[-3::-1]:
             slope *= offsets
             slope += value
             value *= offsets
-            value += coefficients.take(pieces, axis=0)
+            value += coefficients.take(pieces, axis=0, mode="clip")
         return value, slope
 
     def _locate(self, rows: Ints, x: Floats) -> tuple[Ints, Floats]:
         whole = np.floor(x)
-        pieces = whole.astype(np.intp) + rows * self._n_pieces
+        pieces = whole.astype(np.intp)
+        pieces += rows * self._n_pieces
         if not (made := self._made.take(pieces)).all():
             self._make(np.flatnonzero(np.bincount(pieces[~made])))
-        return pieces, (x - whole - 0.5)[..., None]
+        whole += 0.5
+        return pieces, (x - whole)[..., None]
 
     def _make(self, pieces: Ints) -> None:
         powers = polynomial.polyvander(self._points, len(self._points) - 1)

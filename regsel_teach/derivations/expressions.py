@@ -130,7 +130,7 @@ class Product(Expression):
         first, second = self.factors
         left = first.write(notation, PRODUCT)
         right = second.write(notation, QUOTIENT if isinstance(second, Total) else PRODUCT)
-        if (notation.numbers and second is not PI) or right[0].isdigit():
+        if (notation.numbers and right not in ("π", r"\pi")) or right[0].isdigit():
             between = r" \times " if notation.latex else " × "
         elif right.startswith((r"\log", r"\left", r"\sum", "log", "Σ")):
             between = " "  # LaTeX spaces these by itself.

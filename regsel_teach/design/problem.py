@@ -64,7 +64,7 @@ class Problem:
 
     def fit(self, size: Numbers, rss: Numbers) -> Fit:
         """What the criteria need to know about models of these sizes and these RSS."""
-        n_cases = self.n_cases[:, None] if np.ndim(self.n_cases) else self.n_cases
+        n_cases = self.n_cases[:, None] if isinstance(self.n_cases, np.ndarray) else self.n_cases
         return Fit(n_cases, size, rss, self.tss, self._full_variance)
 
     @cached_property

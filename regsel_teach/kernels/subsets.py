@@ -22,7 +22,7 @@ from .projection import Projection
 class _Partial(NamedTuple):
     """A batch of partly decided models. The batch lies along the last axis of every array."""
 
-    masks: Ints  #: bit t says if term t is in
+    masks: Ints  #: for one data set, bit t says if term t is in
     rows: list[Floats]  #: the triangle of the undecided columns and y
     probes: Floats  #: what the kept columns leave of each probe, by column and probe
     leverages: Floats
@@ -36,8 +36,8 @@ def every_subset(
     Parameters
     ----------
     triangles
-        R for each of several data sets, of full rank. A data set's number stands in the bits of
-        the mask above those of the terms.
+        R for each of several data sets, of full rank. With S of them, the result for data set s
+        comes under the number mask · S + s.
     widths
         The number of columns in each term.
     probes
@@ -58,12 +58,12 @@ def every_subset(
     stored = np.divide(by_row, diagonals[:, None], order="C")
     np.einsum("iib->ib", stored)[:] = diagonals**2
     start = _Partial(
-        np.arange(len(triangles)) << len(widths),
+        np.arange(len(triangles)),
         [row[i:] for i, row in enumerate(stored)],
         probes.T.copy(),
         np.zeros(probes.T.shape[1:]),
     )
-    return _decide(_keep(start, n_forced, bit=0), list(widths), bit=1)
+    return _decide(_keep(start, n_forced, bit=0), list(widths), bit=len(triangles))
 
 
 def _decide(models: _Partial, widths: list[int], bit: int) -> Iterator[tuple[Ints, Projection]]:

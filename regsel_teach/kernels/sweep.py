@@ -118,7 +118,7 @@ def _by_size(gram: Floats, models: Bools) -> Iterator[tuple[Ints, Ints, Bools, F
     """
     sizes = np.count_nonzero(models, axis=1)
     order = np.argsort(sizes)
-    for batch in batches(len(order), 3 * int(sizes.max(initial=0)) ** 2):
+    for batch in batches(len(order), 4 * int(sizes.max(initial=0)) ** 2):
         rows = order[batch]
         columns, used = columns_of(models[rows])
         own_gram = _entries(gram, rows, columns, columns)

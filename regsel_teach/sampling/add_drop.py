@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints, batches
 from ..kernels.sweep import SweepsInTurn, rounding_error, swept_by_gram
 from .chains import Chains, Target, Weighed
 
-NARROWEST_WINDOW = 24
+NARROWEST_WINDOW = 40
 #: Terms that make no difference to the weight would be flipped at every pass, in step with each
 #: other for ever. Passing over a term now and then, at random, breaks that cycle.
 CHANCE_OF_SKIPPING = 1 / 32
@@ -38,7 +38,9 @@ def add_or_drop(chains: Chains, rows: Ints, terms: Ints) -> Pass:
     record = np.empty((2, *before.shape))
     # Sweeping a window of terms in costs size³, and working through it width³, so keep them level.
     width = max(NARROWEST_WINDOW, space.sizes(chains.state.included[rows]).max())
-    for steps in np.array_split(np.arange(len(terms)), math.ceil(len(terms) / width) or 1):
+    n_windows = math.ceil(len(terms) / width)
+    for window in range(n_windows):
+        steps = slice(window * len(terms) // n_windows, (window + 1) * len(terms) // n_windows)
         for part in batches(len(rows), space.widths[terms[steps]].sum() ** 2 / 4):
             record[:, steps, part] = _window(
                 chains, rows[part], terms[steps], thresholds[steps, part]
@@ -77,27 +79,30 @@ def _steps(
 ) -> tuple[Weighed, Floats, Floats]:
     """The models at the end; each step's gain in log weight and its RSS; and the least RSS seen."""
     space = target.design.space
-    included, log_weight = start.included.copy(), start.log_weight.copy()
-    sizes, widths = space.sizes(included), space.widths[terms]
-    changes_of_size = np.where(included[:, terms], -widths, widths).T.copy()
+    included, widths = start.included.copy(), space.widths[terms]
     is_linked = np.logical_or(space.needs[terms].any(axis=1), space.needs[:, terms].any(axis=0))
-    gains, shares, proposed_shares = np.empty((3, *thresholds.shape))
-    for step, (term, width) in enumerate(zip(terms.tolist(), widths.tolist(), strict=True)):
-        proposed_shares[step] = fits.propose(width)
-        proposed_sizes = sizes + changes_of_size[step]
-        proposed = target.log_weight(proposed_sizes, proposed_shares[step])
-        if is_linked[step]:
+    sizes, log_weight = space.sizes(included).astype(float), start.log_weight.copy()
+    changes_of_size = np.where(included[:, terms], -1.0, 1.0).T * widths[:, None]
+    gains, shares, proposed_shares, is_capped = [], [], [], space.is_capped
+    for term, width, linked, change, threshold in zip(
+        terms.tolist(), widths.tolist(), is_linked, changes_of_size, thresholds, strict=True
+    ):
+        proposed_sizes, proposed_share = sizes + change, fits.propose(width)
+        proposed = target.log_weight(proposed_sizes, proposed_share)
+        if linked:
             proposed[~space.allows(included ^ (np.arange(len(space.terms)) == term))] = -np.inf
-        elif space.is_capped:
+        elif is_capped:
             proposed[proposed_sizes > space.max_size] = -np.inf
-        accept = np.subtract(proposed, log_weight, out=gains[step]) > thresholds[step]
+        accept = (gain := proposed - log_weight) > threshold
         included[:, term] ^= accept
         np.putmask(sizes, accept, proposed_sizes)
         np.putmask(log_weight, accept, proposed)
         fits.settle(accept)
-        shares[step] = fits.rss
+        gains.append(gain)
+        shares.append(fits.rss)
+        proposed_shares.append(proposed_share)
     end = Weighed(included, fits.rss, log_weight)
-    return end, np.array([gains, shares]), proposed_shares.min(axis=0, initial=1)
+    return end, np.array([gains, shares]), np.min(proposed_shares, axis=0)
 
 
 class Refits:

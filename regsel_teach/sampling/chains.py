@@ -51,7 +51,7 @@ class Target:
         """The relative error in an RSS past which QR refits it. A log weight magnifies it by n."""
         return min(1e-8, 1e-6 / self.design.n_cases)
 
-    def log_weight(self, sizes: Ints, shares: Floats) -> Floats:
+    def log_weight(self, sizes: Numbers, shares: Floats) -> Floats:
         """The log weights of models with these sizes and these values of RSS/TSS."""
         problem = self.design.problem
         return self.weighting.log_weight(problem.fit(sizes, problem.tss * shares))

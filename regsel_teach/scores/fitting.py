@@ -40,7 +40,7 @@ def project_models(
 ) -> Iterator[tuple[Rows, Projection]]:
     """Batches of rows in `models`, with their results for centred probes, in the data's units.
 
-    For a batch of data sets, each one's rows follow those of the one before.
+    For a batch of data sets, a model's rows for all of them stand together.
     """
     space = models.space
     # Forced columns go first. Then come the terms on which neighbours in a sorted list agree.
@@ -52,13 +52,13 @@ def project_models(
     scales[..., -1] = 1  # The response gets its units back, and the predictors need none.
     in_units = problem.triangle * (problem.lengths[..., None, :] / scales)
     triangles, probes = in_units[..., with_y], (probes / scales)[..., with_y]
+    n_sets = len(triangles)
 
     if not use_every_subset:
         for number, (triangle, own) in enumerate(zip(triangles, probes, strict=True)):
-            first = number * len(models)
             for rows in batches(len(models), len(triangle) + len(own)):
                 fits = project(triangle, models.included(rows)[:, space.term_of_column[order]], own)
-                yield slice(first + rows.start, first + rows.stop), fits
+                yield slice(rows.start * n_sets + number, rows.stop * n_sets, n_sets), fits
         return
 
     n_forced, widths = int(space.sizes(space.forced)), space.widths[space.free].tolist()
@@ -68,10 +68,8 @@ def project_models(
     if models.is_every_subset:
         yield from results
         return
-    row_of_mask = np.full((len(triangles), 2 ** len(widths)), -1, np.int32)
-    row_of_mask[:, models.masks()] = np.arange(len(triangles) * len(models)).reshape(
-        -1, len(models)
-    )
+    row_of_mask = np.full((2 ** len(widths), n_sets), -1, np.int32)
+    row_of_mask[models.masks()] = np.arange(len(models) * n_sets).reshape(-1, n_sets)
     for masks, fits in results:
         if (listed := (found := row_of_mask.take(masks)) >= 0).any():
             yield (
@@ -85,7 +83,7 @@ def rss_of_models(problem: Problem, models: ModelList) -> tuple[Floats, Bools]:
 
     Also says which models of a wide problem have columns that all but depend on each other.
     """
-    rss = np.empty((*problem.triangle.shape[:-2], len(models)))
+    rss = np.empty((len(models), *problem.triangle.shape[:-2]))
     dependent = np.zeros(rss.size, bool)
     if rss.ndim == 1 and len(models) <= _FEW_MODELS:
         for part in batches(len(models), problem.triangle.size):
@@ -100,8 +98,8 @@ def rss_of_models(problem: Problem, models: ModelList) -> tuple[Floats, Bools]:
                 if fits.smallest_pivots is not None:
                     dependent[rows] = fits.smallest_pivots < NEARLY_DEPENDENT
                 bar.update(len(fits.rss))
-    rss[..., models.sizes == 0] = problem.tss  # to the last bit, so that this model's R² is 0
-    return rss, dependent.reshape(rss.shape)
+    rss.T[..., models.sizes == 0] = problem.tss  # to the last bit, so that this model's R² is 0
+    return rss.T, dependent.reshape(rss.shape).T
 
 
 def project_one(problem: Problem, columns: Bools, probes: Floats) -> Projection:
@@ -154,7 +152,7 @@ def best_of_each_size(sizes: Ints, rss: Floats, top: int = 1) -> Ints:
         finalists = []
         for part in batches(len(sizes), 2):
             by_size = np.argsort(sizes[part], kind="stable")
-            ordered = rss[..., part].take(by_size, axis=-1)
+            ordered = rss.T[part].take(by_size, axis=0).T
             ends = np.unique(np.cumsum(np.bincount(sizes[part]))).tolist()
             for start, end in zip([0, *ends], ends, strict=False):
                 if start < end:

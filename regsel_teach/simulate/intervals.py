@@ -132,10 +132,10 @@ def averaged_slope(samples: Samples, alpha: float, j: int) -> tuple[Floats, Mixt
     for rows, fits in project_models(problems, models, probes=np.eye(k + 1)[[j]]):
         for result, values in zip(results, (fits.rss, fits.residuals, fits.leverages), strict=True):
             result[rows] = values.ravel()
-    rss, residuals, variance_factors = results.reshape(3, len(samples), -1)
+    rss, residuals, variance_factors = results.reshape(3, -1, len(samples)).mT
     weights, _ = normalise(liang(problems, alpha).log_weight(problems.fit(models.sizes, rss)))
     with_term = np.flatnonzero(models.included()[:, j])
     df = samples.n_cases - 1 - models.sizes[with_term].astype(np.intp)
-    weights, centres = weights.take(with_term, axis=1), -residuals.take(with_term, axis=1)
-    scales = np.sqrt((variance_factors * rss).take(with_term, axis=1) / df)
+    weights, centres = weights[:, with_term].copy(), -residuals[:, with_term].copy()
+    scales = np.sqrt((variance_factors * rss)[:, with_term].copy() / df)
     return rss, Mixture(weights, centres, scales, df, spike=np.maximum(1 - weights.sum(axis=1), 0))

@@ -10,8 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Numbers, Rows, batches
-from ..design.fit import Fit
+from ..arrays import Floats, Numbers, batches
 from ..design.listing import ModelList
 from ..design.problem import Problem
 from ..priors.slopes import SlopePrior
@@ -23,8 +22,8 @@ from .mixture import Mixture
 #: The least probable models are skipped while, together, they hold less than this.
 NEGLIGIBLE = 1e-14
 #: Where g has a prior, so many values of the shrinkage stand for its posterior in each model.
-#: Three give the exact mean and variance.
-POINTS_FOR_MOMENTS, POINTS_FOR_INTERVALS = 3, 8
+#: Three give the exact mean and variance, and twelve put an interval's tails within 1e-5.
+POINTS_FOR_MOMENTS, POINTS_FOR_INTERVALS = 3, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,6 @@ class Average:
 
     problem: Problem
     models: ModelList
-    fit: Fit
     weights: Floats
     prior: SlopePrior
 
@@ -41,34 +39,35 @@ class Average:
     def over(cls, scored: ScoredModels, probabilities: Floats, prior: SlopePrior) -> "Average":
         matters = probabilities > NEGLIGIBLE / len(probabilities)
         if scored.models.is_every_subset and matters.mean() > 0.5:  # Skipping would cost more.
-            return cls(scored.design.problem, scored.models, scored.fit(), probabilities, prior)
+            return cls(scored.design.problem, scored.models, probabilities, prior)
         rows = np.flatnonzero(matters)
         weights = probabilities[rows] / probabilities[rows].sum()
-        return cls(scored.design.problem, scored.models[rows], scored.fit(rows), weights, prior)
-
-    @cached_property
-    def _df(self) -> Floats:
-        return self.prior.df(self.fit)
+        return cls(scored.design.problem, scored.models[rows], weights, prior)
 
     def _components(
         self, x: Floats, intercept: Floats, noise: Numbers, n_points: int
-    ) -> Iterator[tuple[int, Rows, Floats, Floats, Floats]]:
+    ) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
         """The posterior of intercept · ȳ + xβ, for each row of centred x, in batches of models.
 
-        Yields a number for the value of the shrinkage; the models' rows and weights; and the
-        centres and squared scales of the t distributions, by row of x and model.
+        Yields the weights and the df of some t distributions, and then their centres and their
+        squared scales for each row of x.
         """
         problem = self.problem
         middle = (intercept * problem.means[-1])[:, None]
         unshrunk = (intercept / problem.total_weight + noise)[:, None]
         probes = np.column_stack([x, np.zeros(len(x))])
         for rows, fits in project_models(problem, self.models, probes):
-            fit = problem.fit(self.fit.size[rows], self.fit.rss[rows])
-            for point, (chance, kept, lost) in enumerate(self.prior.shrinkage(fit, n_points)):
-                variance = (fit.rss + lost * (fit.tss - fit.rss)) / self._df[rows]
+            fit = problem.fit(self.models.sizes[rows].astype(float), fits.rss)
+            df = self.prior.df(fit)
+            for chance, kept, lost in self.prior.shrinkage(fit, n_points):
+                variance = (fit.rss + lost * (fit.tss - fit.rss)) / df
                 centres = middle - kept * fits.residuals.T
                 squared_scales = variance * (unshrunk + kept * fits.leverages.T)
-                yield point, rows, chance * self.weights[rows], centres, squared_scales
+                yield chance * self.weights[rows], df, centres, squared_scales
+
+    def _n_components(self, n_points: int) -> int:
+        null = self.problem.fit(0, self.problem.tss)
+        return len(self.weights) * len(self.prior.shrinkage(null, n_points))
 
     def _coefficient_probes(self) -> tuple[Floats, Floats]:
         """The intercept is the prediction at x = 0, and a slope is what a unit vector adds."""
@@ -84,43 +83,36 @@ class Average:
         estimates = project_one(self.problem, best, np.column_stack([x, np.zeros(len(x))]))
         origin = intercept * self.problem.means[-1] - estimates.residuals[0]
         first, second = np.zeros((2, len(x)))
-        with progress("Averaging over models", len(self.weights)) as bar:
-            for point, rows, weights, centres, squared_scales in self._components(
-                x, intercept, 0, POINTS_FOR_MOMENTS
-            ):
+        with progress("Averaging over models", self._n_components(POINTS_FOR_MOMENTS)) as bar:
+            components = self._components(x, intercept, 0, POINTS_FOR_MOMENTS)
+            for weights, df, centres, squared_scales in components:
                 # A t has df/(df − 2) times its squared scale as its variance, and none if df ≤ 2.
-                df = self._df[rows]
                 centres -= origin[:, None]
                 first += centres @ weights
                 second += centres**2 @ weights + squared_scales @ (
                     weights * df / np.fmax(df - 2, 1)
                 )
                 second[squared_scales[:, (df <= 2) & (weights > 0)].any(axis=1)] = np.inf
-                bar.update(len(weights) * (point == 0))
+                bar.update(len(weights))
         return origin + first, np.sqrt(second - first**2)
 
     def _mixtures(
         self, x: Floats, intercept: Floats, noise: Floats
     ) -> Iterator[tuple[slice, Mixture]]:
         """The whole posterior for batches of the rows of x."""
-        n_points = len(
-            self.prior.shrinkage(self.problem.fit(0, self.fit.tss), POINTS_FOR_INTERVALS)
-        )
-        df = np.tile(self._df.astype(np.intp), n_points)
+        n_components = self._n_components(POINTS_FOR_INTERVALS)
+        weights, df = np.empty(n_components), np.empty(n_components, np.intp)
         # Rows of x share the work on the triangle, so these batches are larger than the cache.
-        for batch in batches(len(x), max(len(df) / 32, 32)):
-            weights = np.empty((n_points, len(self.weights)))
-            centres, scales = np.empty((2, batch.stop - batch.start, *weights.shape))
-            for point, rows, weight, centre, squared_scale in self._components(
-                x[batch], intercept[batch], noise[batch], n_points
+        for batch in batches(len(x), max(n_components / 32, 32)):
+            centres, scales = np.empty((2, batch.stop - batch.start, n_components))
+            filled = slice(0, 0)
+            for found in self._components(
+                x[batch], intercept[batch], noise[batch], POINTS_FOR_INTERVALS
             ):
-                weights[point, rows], centres[:, point, rows] = weight, centre
-                scales[:, point, rows] = np.sqrt(squared_scale)
-            centres, scales = centres.reshape(-1, len(df)), scales.reshape(-1, len(df))
-            yield (
-                batch,
-                Mixture(np.broadcast_to(weights.ravel(), scales.shape), centres, scales, df),
-            )
+                filled = slice(filled.stop, filled.stop + len(found[0]))
+                weights[filled], df[filled], centres[:, filled], scales[:, filled] = found
+            np.sqrt(scales, out=scales)
+            yield batch, Mixture(np.broadcast_to(weights, scales.shape), centres, scales, df)
 
     def coefficient_mixtures(self) -> Iterator[Mixture]:
         """The posterior of the intercept, and then of each slope, with its spike at 0."""

@@ -34,6 +34,8 @@ def calls(data):
     for kind in "posterior", "boltzmann", "weights", "g_posterior":
         yield f"{kind}, shown", lambda kind=kind: getattr(models(), kind)()._repr_html_()
     yield "coefficients", lambda: posterior().coefficients
+    yield "intervals", lambda: posterior().intervals()
+    yield "intervals, hyper-g", lambda: models().g_posterior(rt.priors.hyper_g()).intervals()
     yield "predict, 10 cases", lambda: posterior().predict(data.head(10))
     yield "credible_set", lambda: posterior().credible_set()
     yield "median_model", lambda: posterior().median_model

@@ -57,6 +57,11 @@ def run():
     print(f"their posterior, shown: {seconds(lambda: models.posterior()._repr_html_()):.3g} s")
     ours = seconds(lambda: models.posterior().predict(data.head(10)), 2)
     print(f"ten averaged predictions, k = 20: {ours:.3g} s", flush=True)
+    hyper_g = 'bms(d[c(21, 1:20)], g="hyper=3", mcmc="enumerate", user.int=FALSE)'
+    theirs = seconds_in_r("BMS", hyper_g, data)
+    for prior in None, rt.priors.hyper_g(3), rt.priors.zellner_siow():
+        ours = seconds(lambda g=prior: rt.all_subsets("y ~ .", data).g_posterior(g).inclusion, 1)
+        compare(f"inclusion, k = 20, {prior or 'g = n'}", ours, "BMS's hyper-g", theirs, 30)
     subprocess.run([sys.executable, "-c", PEAK], check=True)
 
     data = correlated(1_000_000, 15, seed=2029)

@@ -84,8 +84,9 @@ def test_every_subset_of_several_data_sets(widths, n_forced, batch, monkeypatch)
     probes, seen = np.random.default_rng(0).normal(size=(2, 3, K + 1)), []
     for masks, fits in subsets.every_subset(triangle_of(tables), widths, probes, n_forced):
         for mask, *found in zip(masks, fits.rss, fits.residuals, fits.leverages, strict=True):
-            bits = [mask >> term & 1 for term in range(len(widths))]
-            model, data_set = np.repeat([1, *bits], [n_forced, *widths]) == 1, mask >> len(widths)
+            subset, data_set = divmod(mask, 2)
+            bits = [subset >> term & 1 for term in range(len(widths))]
+            model = np.repeat([1, *bits], [n_forced, *widths]) == 1
             expected = direct(tables[data_set], model, probes[data_set])
             assert np.hstack(found) == pytest.approx(np.hstack(expected))
             seen.append(mask)

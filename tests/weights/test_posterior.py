@@ -120,3 +120,17 @@ def test_a_bayes_factor_is_posterior_odds_over_prior_odds():
         assert log_factor == pytest.approx(np.log(odds / 0.25))
     with pytest.raises(rt.RegselError, match="different responses"):
         rt.log_pseudo_bayes_factor(one, rt.all_subsets("log(y) ~ .", HALD).best("aic"))
+
+
+def test_any_criterion_on_the_scale_of_a_log_likelihood_gives_weights():
+    def own(formula, high=False):
+        return rt.Criterion("own", "own", high, "", "", formula)
+
+    models, aic = rt.all_subsets("y ~ .", HALD), rt.CRITERIA["aic"]
+    for rule in own(lambda fit: aic(fit) + 7), own(lambda fit: -aic(fit), high=True):
+        assert models.weights(rule).distance(models.weights("aic")) < 1e-12
+    suitable = [name for name, rule in rt.CRITERIA.items() if rule.on_likelihood_scale]
+    assert suitable == ["aic", "aicc", "bic", "hq", "cp"]
+    for rule in own(lambda fit: aic(fit) / fit.n_cases), rt.fpe_alpha(2):
+        with pytest.raises(rt.RegselError, match="not on the scale of a log likelihood"):
+            models.weights(rule)
