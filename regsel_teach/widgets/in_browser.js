@@ -48,7 +48,7 @@
       const part = event.target.closest?.(`.regsel-live ${selector}`);
       if (part) respond(part, event);
     };
-    document.addEventListener(type, listener, { capture: true });
+    window.addEventListener(type, listener, { capture: true });
   }
 
   listen("click", ".regsel-move", (button, event) => {
@@ -70,6 +70,11 @@
       event.preventDefault();
       readout.closest(".regsel-slider").querySelector(HANDLE).focus();
     }
+  });
+
+  // JupyterLab has its own uses for these keys, and would take them from the slider.
+  listen("keydown", ".noUi-handle", (handle, event) => {
+    handle.toggleAttribute("data-lm-suppress-shortcuts", /^(Arrow|Page|Home|End)/.test(event.key));
   });
 
   // The notebook takes the focus as the pointer goes down, so take it back when it comes up.

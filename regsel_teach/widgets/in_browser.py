@@ -15,6 +15,8 @@ import ipywidgets
 from .controls import MoveButton
 
 SCRIPT = files("regsel_teach.widgets").joinpath("in_browser.js").read_text("utf-8")
+# A <script> in a widget's HTML is never run, but the handler of a style sheet is.
+LOADER = f'<style onload="{html.escape(SCRIPT)}"></style>'
 
 
 class InBrowser:
@@ -28,8 +30,7 @@ class InBrowser:
         ]
         self._plan = ipywidgets.HTML()
         self._write_plan()
-        script = ipywidgets.Output()
-        script.outputs = (output({"application/javascript": SCRIPT}),)
+        script = ipywidgets.HTML(LOADER)
         self.hidden = ipywidgets.Box([script, self._plan], layout={"display": "none"})
         self.links = []
         for slider in self._sliders:
@@ -52,8 +53,3 @@ class InBrowser:
         ]
         plan = html.escape(json.dumps({"labels": labels, "moves": moves}))
         self._plan.value = f'<div data-plan="{plan}"></div>'
-
-
-def output(data: dict[str, str]) -> dict[str, object]:
-    """One item for an ``Output`` widget, which the notebook shows as it does a cell's own."""
-    return {"output_type": "display_data", "data": data, "metadata": {}}

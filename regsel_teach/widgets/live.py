@@ -16,7 +16,7 @@ from ..plots.style import styled
 from ..stills import HAS_STILL, WIDGET_VIEW
 from .canvas import CSS_PIXELS_PER_INCH, WIDTH, Canvas
 from .controls import move, row
-from .in_browser import InBrowser, output
+from .in_browser import InBrowser
 from .still import still_png
 
 # Widgets give their text the line height of a button, which suits neither prose nor tables.
@@ -181,7 +181,9 @@ class Live:
     def _say(self, readout: Any) -> None:
         self.readout = readout
         if isinstance(self._text, ipywidgets.Output):
-            self._text.outputs = (output(_formatted(readout)),)
+            self._text.outputs = (
+                {"output_type": "display_data", "data": _formatted(readout), "metadata": {}},
+            )
         else:
             alt = ALT.format(html.escape(self.alt)) if self.alt else ""
             self._text.value = alt + READOUT.format(readout._repr_html_())
