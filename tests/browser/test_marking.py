@@ -45,6 +45,9 @@ def test_a_class_is_marked_from_the_keyboard_however_fast_the_keys_come(desk, sc
     page, _ = screen
     expect(page.locator(".answer")).to_contain_text("<b onclick=alert(1)>noise</b>")
     expect(page.locator("#figures dd").first).to_be_visible(**PATIENCE)
+    page.set_viewport_size({"width": 1280, "height": 300})
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#reading")).not_to_have_js_property("scrollTop", 0, **PATIENCE)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("No mark yet", **PATIENCE)
 

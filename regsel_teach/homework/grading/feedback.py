@@ -90,4 +90,6 @@ def _as_notebook(entry: Entry, outline: Outline) -> str:
     # An empty line would end the HTML, and what followed would be read as Markdown.
     source = re.sub(r"\n\s*", "\n", _body(entry, outline, typeset=False))
     cell = {"cell_type": "markdown", "metadata": {}, "source": source}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    # If it names no kernel, JupyterLab asks for one before it shows the page.
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return json.dumps({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})

@@ -83,7 +83,7 @@ async function show(move) {
   sessionStorage.setItem("place", JSON.stringify(place));
   byId("progress").innerHTML = reply.progress;
   byId("screen").innerHTML = reply.html;
-  byId("screen").focus();
+  byId("reading").focus();
   saved = JSON.stringify(onScreen());
   inConflict = false;
   warn(reply.warning);
@@ -149,7 +149,7 @@ const KEYS = {
 function press({ key, shiftKey }) {
   const focused = document.activeElement;
   if (key === "Escape") {
-    inConflict ? go("stay") : byId("screen").focus();
+    inConflict ? go("stay") : byId("reading").focus();
   } else if (key === "Enter" && !shiftKey && !focused.matches("button, select, a")) {
     go("unmarked");
   } else if (focused.matches("#points, #comment, select")) {
