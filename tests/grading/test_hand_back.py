@@ -56,7 +56,7 @@ def page_of(desk, student):
 @pytest.fixture
 def canvas(desk):
     files = {
-        "ones_101_9001_hw.ipynb": work("s001", RIGHT, BIC, says("q9", "First\n\nsecond $x$")),
+        "ones_101_9001_hw.ipynb": work("s001", RIGHT, BIC, says("q9", "First\n\nsecond $x<y$")),
         "twos_LATE_102_9002_hw.ipynb": work("two", WRONG, says("q9", "Text")),
         "fives_105_9005_hw.ipynb": work("s005", RIGHT),
         "fours_104_9004_hw.pdf": b"%PDF",
@@ -103,7 +103,7 @@ def test_canvas_feedback_is_a_notebook_named_for_the_upload(canvas):
         notebook = nbformat.reads(archive.read(archive.namelist()[0]).decode(), 4)
     assert numbers == [["101", "9001"], ["105", "9005"]]
     nbformat.validate(notebook)
-    assert "First\nsecond $x$" in notebook.cells[0].source
+    assert "First\nsecond $x\\lt y$" in notebook.cells[0].source
 
 
 @pytest.mark.parametrize("has_ids", [True, False])

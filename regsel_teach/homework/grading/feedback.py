@@ -34,7 +34,7 @@ def _question(entry: Entry, topic: Topic) -> dict[str, Any]:
     }
 
 
-def _body(entry: Entry, outline: Outline, typeset: bool) -> str:
+def _body(entry: Entry, outline: Outline, for_jupyter: bool) -> str:
     return render(
         "feedback_body.html",
         title=outline.title,
@@ -44,13 +44,13 @@ def _body(entry: Entry, outline: Outline, typeset: bool) -> str:
         adjustment=entry.adjustment,
         overall_comment=entry.overall_comment,
         questions=[_question(entry, topic) for topic in outline.topics],
-        typeset=typeset,
+        for_jupyter=for_jupyter,
     )
 
 
 def feedback_pages(entries: Sequence[Entry], outline: Outline) -> dict[int, str]:
     """Each entry's page, by its number. A page is one file, and needs no network."""
-    bodies = {entry.number: _body(entry, outline, typeset=True) for entry in entries}
+    bodies = {entry.number: _body(entry, outline, for_jupyter=False) for entry in entries}
     # One font serves all the pages that have a formula, since it is slow to make.
     style = maths_style("".join(body for body in bodies.values() if "<math" in body))
     return {
@@ -88,7 +88,7 @@ def feedback_zip(entries: Sequence[Entry], outline: Outline, pages: Mapping[int,
 def _as_notebook(entry: Entry, outline: Outline) -> str:
     """The same feedback as a notebook, whose formulas Jupyter typesets."""
     # An empty line would end the HTML, and what followed would be read as Markdown.
-    source = re.sub(r"\n\s*", "\n", _body(entry, outline, typeset=False))
+    source = re.sub(r"\n\s*", "\n", _body(entry, outline, for_jupyter=True))
     cell = {"cell_type": "markdown", "metadata": {}, "source": source}
     # If it names no kernel, JupyterLab asks for one before it shows the page.
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}

@@ -1,5 +1,6 @@
 """Fill the templates. They escape everything, and typeset only what a filter is asked to."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from ...display import Report
+from ...escaping import as_html
 from ..questions import State
 from .entries import Book, Entry, Outline
 from .gradebook import notes_on
@@ -31,7 +33,7 @@ NESTING, MOST_NESTING = re.compile(r"[{\\^_]"), 200
 DEFINITION = re.compile(r"\\(\w*command|\w?def|let|Declare\w*)\b")
 
 
-def _with_maths(text: str) -> Markup:
+def _with_maths(text: str, for_jupyter: bool = False) -> Markup:
     """Text as it was typed, in which only the formulas are set. It can hold no HTML."""
     text = WRAPPED_LINE.sub(r"\1 ", text)
     if "$" not in text and "\\" not in text:
@@ -41,9 +43,17 @@ def _with_maths(text: str) -> Markup:
     pieces, end = [], 0
     for found in IN_HTML.finditer(text):
         if len(NESTING.findall(found[0])) <= MOST_NESTING and not DEFINITION.search(found[0]):
-            pieces += [escape(text[end : found.start()]), Markup(safe_html(str(escape(found[0]))))]
+            formula = (
+                _jupyter_formula(found[0]) if for_jupyter else safe_html(html.escape(found[0]))
+            )
+            pieces += [as_html(text[end : found.start()]), formula]
             end = found.end()
-    return Markup().join([*pieces, text[end:]])
+    return Markup("".join([*pieces, as_html(text[end:])]))
+
+
+def _jupyter_formula(latex: str) -> str:
+    """LaTeX for a Markdown cell. Jupyter would show an entity as typed, and no tag may pass."""
+    return latex.replace("<", r"\lt ").replace(">", r"\gt ")
 
 
 def _markdown(text: str) -> Markup:
