@@ -60,7 +60,8 @@ def timings_in(folder):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
         before = timings_in(folder)
     for work, ours in timings_in(ROOT).items():
         compare(work, ours, "0.1.0", before[work], TARGETS.get(work.split()[0].rstrip(",")))
