@@ -9,7 +9,7 @@ from ..design.design import Design, build_design
 from ..errors import RegselError, unknown_name, whole_number
 from ..weights.posterior import Posterior
 from .arguments import require_posterior
-from .marks import dots
+from .marks import dots, legend_above
 from .style import BLUE, GREY, INK, ORANGE, axes, short_label, styled
 
 #: With more cases than this, the points are drawn small and faint, so that their density shows.
@@ -124,10 +124,10 @@ def model_lines(
     lines = design.y.mean() + np.outer(ends - x.mean(), [*slopes, averaged[j]])
     thin = ax.plot(ends, lines[:, :-1], color=GREY, linewidth=1, alpha=0.4, zorder=1)
     thin[0].set_label(f"The top {len(slopes)} models")
+    ax.plot(ends, lines[:, -1], color=BLUE, linewidth=3, label="The average")
     ax.plot(ends, lines[:, 0], "--", color=ORANGE, linewidth=2.5, label="The best model")
-    ax.plot(ends, lines[:, -1], color=BLUE, linewidth=2.5, label="The average")
     ax.set(xlabel=short_label(column), ylabel=f"{short_label(design.response)}, adjusted")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
+    legend_above(ax)
     return ax
 
 

@@ -10,6 +10,7 @@ from ..scores.criteria import CRITERIA
 from ..simulate.runs import Experiment
 from ..simulate.stability import Bootstrap
 from .arguments import require
+from .marks import legend_above
 from .style import BLUE, COLOURS, INK, RED, axes, short_label, styled
 
 SETTINGS = {"n_cases": "Cases, n", "noise": "Noise, σ", "correlation": "Correlation, ρ"}
@@ -135,5 +136,5 @@ def bootstrap_frequencies(result: Bootstrap, ax: Axes | None = None, *, top: int
     ax.set_yticks(terms.index, [short_label(term) for term in terms["term"]])
     ax.set(xlim=(0, 1), ylim=(len(terms) - 0.4, -0.6), ylabel="Term")
     ax.set_xlabel(f"Share of resamples in which {result.criterion.label} chose the term")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+    legend_above(ax)
     return ax

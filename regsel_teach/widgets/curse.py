@@ -53,9 +53,6 @@ def winners_curse(seed: int = 0) -> Live:
     reach = max(max(abs(b).max(), (abs(b) + m)[:N_SHOWN].max()) for b, m in fits.values())
     figure, (left, middle, right) = new_figure(1, 3, height=3.2, width_ratios=[1.25, 1.25, 1])
     _frame(left, middle, right, reach)
-    widest = max(abs(candidates_of(slope, slice(N_SHOWN))).max() for slope in SLOPES)
-    tallest = max(1.2 * abs(y[:N_SHOWN]).max(), 0.8 * widest)
-    left.set(xlim=(-1.03 * widest, 1.03 * widest), ylim=(-tallest, tallest))
 
     def draw(candidates: int, slope: float, sample: int) -> str:
         slopes, margins = fits[slope][:, :, :candidates]
@@ -105,7 +102,8 @@ def _frame(left: Axes, middle: Axes, right: Axes, reach: float) -> None:
 
 
 def _draw_winner(ax: Axes, x: Floats, y: Floats, slope: float) -> None:
-    ends = np.array([x.min(), x.max()])
+    ends, reach = np.array([x.min(), x.max()]), max(3.5, 1.05 * np.abs([x, y]).max())
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach))
     draw_cases(ax, x, y, GREY)
     ax.plot(ends, fitted_line(x, y, ends), color=RED, linewidth=2.5)
     ax.plot(ends, slope * ends, "--", color=INK, linewidth=1.5)

@@ -7,6 +7,7 @@ from ..arrays import Floats, Ints
 from ..display import format_number
 from ..errors import RegselError
 from ..plots.lines import design_to_draw, draw_cases, fitted_line, padded, slope_of
+from ..plots.marks import legend_above
 from ..plots.style import INK, RED, short_label, styled
 from .canvas import new_figure
 from .controls import slider
@@ -66,7 +67,7 @@ def hold_fixed(formula: str, data: pd.DataFrame) -> Live:
     right.set(ylim=padded(np.append(y, heights)))
     right.plot([], [], color=RED, linewidth=3, label="In the band")
     right.plot([], [], "--", color=INK, label="All cases")
-    right.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+    legend_above(right)
 
     def draw(share: float, position: float) -> str:
         band = band_of(share, position)

@@ -18,7 +18,7 @@ from .controls import slider
 from .leave_one_out import hardest_cases
 from .live import Live
 
-MOVES = (-3, -2, -1, -0.5, 0, 0.5, 1, 2, 3)
+MOVES = (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2)
 ALT = (
     "Left: a scatterplot with one case marked, the line through all the cases, and the line "
     "without that case. Right: each case's leverage, which grows with its distance from the mean."

@@ -12,8 +12,8 @@ from ..plots.term_rows import MOST_ROWS, ROW_INCHES
 from ..plots.tree import TreePicture
 from ..scores.criteria import Criterion, as_criterion
 from ..search.plain_tree import Visit, branching_order, trace_tree
-from .canvas import HEIGHT, new_figure
-from .controls import button, row, slider
+from .canvas import new_figure
+from .controls import jump_button, row, slider, step_button
 from .live import Live
 
 ALT = (
@@ -53,7 +53,7 @@ def search_tree(
     order = branching_order(design, first)
     visits = trace_tree(design, rule, order)
     picture = TreePicture.of(visits, [design.terms[term] for term in order])
-    figure, ax = new_figure(height=max(HEIGHT, 1 + ROW_INCHES * len(order)))
+    figure, ax = new_figure(height=max(3.2, 1 + ROW_INCHES * len(order)))
     picture.frame(ax)
     settled = np.cumsum([(v.outcome != "split") * 2 ** (len(order) - v.depth) for v in visits])
 
@@ -69,14 +69,10 @@ def search_tree(
         return Report(parts=[_explain(visits[node - 1], design, rule, order), tally])
 
     control = slider("Node", range(1, len(visits) + 1), len(visits))
-
-    def move(by: int) -> None:
-        control.value = min(max(control.value + by, 1), len(visits))
-
     buttons = [
-        button("Start", lambda: move(-len(visits))),
-        button("Back", lambda: move(-1)),
-        button("Next", lambda: move(1)),
+        jump_button("Start", control, 1),
+        step_button("Back", control, -1),
+        step_button("Next", control, 1),
     ]
     return Live(draw, {"node": control}, figure, alt=ALT, rows=[row(*buttons, control)])
 

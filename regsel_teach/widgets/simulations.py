@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from functools import cache
 
-import ipywidgets
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -15,7 +14,7 @@ from ..plots.style import GREY, INK, styled
 from ..scores.criteria import fpe_alpha
 from ..simulate.intervals import METHODS
 from .canvas import new_figure
-from .controls import row, slider
+from .controls import dropdown, row, slider
 from .live import Live
 
 TRUTHS = {
@@ -48,7 +47,7 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
     True
     >>> widget.close()
     """
-    figure, panels = new_figure(1, 3, height=2.7, subplot_kw={"xscale": "log"})
+    figure, panels = new_figure(1, 3, height=2.5, subplot_kw={"xscale": "log"})
     quantities = {
         "found": ("Finds the true model", "Share of samples", (-0.03, 1.03)),
         "underfit": ("Misses a true predictor", "Share of samples", (-0.03, 1.03)),
@@ -82,12 +81,7 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
         return Report(parts=[table.round(2)], digits=2)
 
     controls = {
-        "truth": ipywidgets.Dropdown(
-            options=list(TRUTHS),
-            description="Truth",
-            style={"description_width": "initial"},
-            layout={"margin": "2px 24px 2px 2px"},
-        ),
+        "truth": dropdown("Truth", TRUTHS, next(iter(TRUTHS))),
         "n_cases": slider("Table at n", SAMPLE_SIZES, 100, "{:,}".format),
         "noise": slider("Noise σ", (0.25, 0.5, 1, 2, 4, 8), 1),
         "correlation": slider("Correlation ρ", CORRELATIONS, 0),

@@ -1,6 +1,5 @@
 """Take a stepwise search one step at a time, beside the best model that it could have found."""
 
-import ipywidgets
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,7 +8,7 @@ from ..arrays import Floats
 from ..design.design import build_design
 from ..display import format_number, format_terms
 from ..errors import RegselError
-from ..plots.marks import bars, dots
+from ..plots.marks import bars, dots, legend_above
 from ..plots.scores import SIZE_LABEL, magnify_near, size_axis
 from ..plots.style import BLUE, GREEN, INK, ORANGE, PALE, RED, styled
 from ..plots.term_rows import TermRows
@@ -19,7 +18,7 @@ from ..search.exact import best_model, best_subsets
 from ..search.steps import STAY, Step
 from ..search.stepwise import DIRECTIONS, Stepwise, stepwise
 from .canvas import new_figure
-from .controls import slider
+from .controls import dropdown, slider
 from .live import Live
 
 ALT = (
@@ -83,11 +82,7 @@ def stepwise_path(formula: str, data: pd.DataFrame, criterion: str | Criterion =
 
     most_steps = max(len(search.path) for search in searches.values())
     controls = {
-        "direction": ipywidgets.Dropdown(
-            options=list(DIRECTIONS),
-            description="Direction",
-            layout={"width": "200px", "margin": "2px 24px 2px 0"},
-        ),
+        "direction": dropdown("Direction", DIRECTIONS, "forward"),
         "step": slider("Step", range(1, most_steps + 1), 1),
     }
     return Live(draw, controls, figure, alt=ALT)
@@ -114,7 +109,7 @@ def _frame_moves(ax: Axes, rows: TermRows, gains: Floats, rule: Criterion) -> No
     ax.axvline(0, color=INK, linewidth=1)
     dots(ax, [], [], BLUE, marker="s", label="Add")
     dots(ax, [], [], ORANGE, marker="s", label="Drop")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+    legend_above(ax)
 
 
 def _frame_path(ax: Axes, by_size: pd.DataFrame, best: Model, searches: list[Stepwise]) -> None:
@@ -126,7 +121,7 @@ def _frame_path(ax: Axes, by_size: pd.DataFrame, best: Model, searches: list[Ste
     magnify_near(ax, best.score(rule))
     size_axis(ax)
     ax.set(xlabel=SIZE_LABEL, ylabel=repr(rule))
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, columnspacing=1)
+    legend_above(ax)
 
 
 def _explain(search: Stepwise, step: int, best: Model) -> str:
