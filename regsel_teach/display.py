@@ -1,4 +1,4 @@
-"""How results print: the same sentences and tables as plain text and as HTML."""
+"""How results print: the same sentences and tables as plain text, HTML, LaTeX and Markdown."""
 
 import math
 import weakref
@@ -12,6 +12,7 @@ import pandas as pd
 
 from .errors import RegselError, whole_number
 from .escaping import as_html, without_typesetting
+from .written_tables import Cells, latex_of, markdown_of
 
 MOST_ROWS = 64
 INTERCEPT_ONLY = "(intercept only)"
@@ -37,12 +38,16 @@ def format_number(value: float, digits: int = 3) -> str:
     return f"{value:z.{digits}f}"
 
 
-def _format_cell(value: object, digits: int) -> str:
-    if isinstance(value, tuple):
-        return format_terms([str(term) for term in value])
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return format_number(float(value), digits)
-    return str(value)
+def format_significant(value: float, digits: int = 4) -> str:
+    """At least this many significant digits, with an exponent only for the very small or large.
+
+    >>> [format_significant(v) for v in (123456.7, 1.5, -0.00123456, 2.5e-14)]
+    ['123457', '1.500', '-0.001235', '2.50e-14']
+    """
+    if not 1e-4 <= abs(value) < 1e9:
+        return format_number(value)
+    power = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return f"{value:.{max(0, digits - 1 - power)}f}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +57,7 @@ class Report:
     title: str = ""
     parts: Sequence[str | pd.DataFrame] = ()
     digits: int = 3
+    significant: bool = False  #: whether `digits` counts significant digits, and not decimals
 
     def __repr__(self) -> str:
         blocks = [p if isinstance(p, str) else self._text_table(p) for p in self.parts]
@@ -66,44 +72,74 @@ class Report:
         ]
         return without_typesetting(title + "".join(blocks))
 
-    def _cells(self, table: pd.DataFrame) -> tuple[list[list[str]], list[bool]]:
-        """The header and rows as text, and whether each column is aligned to the right."""
-        shown = table.head(MOST_ROWS)
+    def to_latex(self) -> str:
+        r"""LaTeX for a report, with every row and note. It needs no LaTeX package.
+
+        Examples
+        --------
+        >>> print(show(pd.DataFrame({"cost ($)": [-1.5]}), digits=1).to_latex())
+        \noindent \begin{tabular}{r}
+        \hline
+        cost (\$) \\
+        \hline
+           $-1.5$ \\
+        \hline
+        \end{tabular}
+        """
+        return latex_of(self.title, self._in_full())
+
+    def to_markdown(self) -> str:
+        """Markdown for a report, with every row and note.
+
+        Examples
+        --------
+        >>> print(show(pd.DataFrame({"terms": [("a", "b")], "rss": [57.904]})).to_markdown())
+        | terms |    rss |
+        | :---- | -----: |
+        | a + b | 57.904 |
+        """
+        return markdown_of(self.title, self._in_full())
+
+    def _in_full(self) -> list[str | Cells]:
+        return [p if isinstance(p, str) else self._cells(p, most=len(p)) for p in self.parts]
+
+    def _cell(self, value: object) -> str:
+        if isinstance(value, tuple):
+            return format_terms([str(term) for term in value])
+        if isinstance(value, Real) and not isinstance(value, Integral):
+            write = format_significant if self.significant else format_number
+            return write(float(value), self.digits)
+        return str(value)
+
+    def _cells(self, table: pd.DataFrame, most: int = MOST_ROWS) -> Cells:
+        shown = table.head(most)
         columns = [(str(name), values) for name, values in shown.items()]
         if any(shown.index.names) or not pd.api.types.is_integer_dtype(shown.index):
             labels = shown.index.to_frame()
             names = [str(name or "") for name in shown.index.names]
             columns[:0] = zip(names, (values for _, values in labels.items()), strict=True)
-        text = [[name, *(_format_cell(v, self.digits) for v in values)] for name, values in columns]
-        rows = [list(row) for row in zip(*text, strict=True)]
-        if len(table) > MOST_ROWS:
-            rows.append([f"… {len(table) - MOST_ROWS:,} more rows", *[""] * (len(columns) - 1)])
-        return rows, [pd.api.types.is_numeric_dtype(values) for _, values in columns]
+        text = [[name, *map(self._cell, values)] for name, values in columns]
+        rows = [list(row) for row in zip(*text, strict=True)] or [[]]
+        if len(table) > most:
+            rows.append([f"… {len(table) - most:,} more rows", *[""] * (len(columns) - 1)])
+        return Cells(rows, [pd.api.types.is_numeric_dtype(values) for _, values in columns])
 
     def _text_table(self, table: pd.DataFrame) -> str:
-        rows, right = self._cells(table)
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join(
-            "  ".join(
-                cell.rjust(width) if numeric else cell.ljust(width)
-                for cell, width, numeric in zip(row, widths, right, strict=True)
-            ).rstrip()
-            for row in rows
-        )
+        return "\n".join("  ".join(row).rstrip() for row in self._cells(table).padded())
 
     def _html_table(self, table: pd.DataFrame) -> str:
-        rows, right = self._cells(table)
-        styles = ["right;white-space:nowrap" if numeric else "left" for numeric in right]
+        cells = self._cells(table)
+        styles = ["right;white-space:nowrap" if numeric else "left" for numeric in cells.numeric]
 
         def line(row: list[str], tag: str) -> str:
-            cells = (
+            tagged = (
                 f'<{tag} style="text-align:{style}">{as_html(cell)}</{tag}>'
                 for cell, style in zip(row, styles, strict=True)
             )
-            return f"<tr>{''.join(cells)}</tr>\n"
+            return f"<tr>{''.join(tagged)}</tr>\n"
 
-        head = "".join(line(row, "th") for row in rows[:1])
-        body = "".join(line(row, "td") for row in rows[1:])
+        head = "".join(line(row, "th") for row in cells.rows[:1])
+        body = "".join(line(row, "td") for row in cells.rows[1:])
         return f'<table style="margin-left:0"><thead>{head}</thead><tbody>{body}</tbody></table>'
 
 
@@ -120,12 +156,36 @@ class Reported:
     def _repr_html_(self) -> str:
         return self.report()._repr_html_()
 
+    def to_latex(self) -> str:
+        """What the result shows, as LaTeX for a report. It needs no LaTeX package.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> latex = rt.best_model("y ~ .", rt.load_dataset("hald")).summary().to_latex()
+        >>> "begin{tabular}{lrrrr}" in latex
+        True
+        """
+        return self.report().to_latex()
+
+    def to_markdown(self) -> str:
+        """What the result shows, as Markdown for a report.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.best_model("y ~ .", rt.load_dataset("hald")).summary().to_markdown()[:15]
+        '**y ~ x1 + x2**'
+        """
+        return self.report().to_markdown()
+
 
 def show(table: pd.DataFrame | pd.Series, digits: int = 3, title: str = "") -> Report:
     """Present a table with rounded numbers and every model's terms written out in full.
 
     A table from a search also says if cases were dropped, how far the search went, and whether
-    `max_size` kept out a better model.
+    `max_size` kept out a better model. The result's ``to_latex()`` and ``to_markdown()`` write it
+    for a report.
 
     Parameters
     ----------

@@ -24,6 +24,7 @@ class Question:
     formula: str
     data: pd.DataFrame
     force: tuple[str, ...]
+    case_weights: str | None
 
 
 def ask(
@@ -34,6 +35,7 @@ def ask(
     keep: Sequence[str],
     force: Sequence[str],
     date_format: str | None,
+    case_weights: str | None,
     **reading: Any,
 ) -> Question:
     """Open the data, and settle what each name on the command line refers to."""
@@ -43,13 +45,14 @@ def ask(
     table = _bundled(data, Options(**reading)) if bundled else _file(data, Options(**reading))
     columns = list(table.data.columns)
     excluded, kept = ([_column(name, columns) for name in names] for names in (exclude, keep))
+    weights = () if case_weights is None else (_column(case_weights, columns),)
 
     if response is not None:
         formula = f"{quote(_column(response, columns))} ~ ."
     elif formula is not None:
         formula = rename_columns(formula, lambda name: nearest_case(name, columns))
     elif bundled:
-        formula = _without(usual_formula(data), excluded)
+        formula = _without(usual_formula(data), [*excluded, *weights])
     else:
         raise RegselError(
             "Say what to explain, with --response NAME or --formula TEXT. "
@@ -59,16 +62,19 @@ def ask(
     named = names_in(formula)
     formula = " - ".join([formula, *(quote(name) for name in excluded if name in named)])
 
-    offered = table.data.drop(columns=[name for name in excluded if name not in named])
-    parsed = parse_formula(formula, tuple(offered.columns))
+    unwanted = [name for name in excluded if name not in named and name not in weights]
+    offered = table.data.drop(columns=unwanted)
+    parsed = parse_formula(formula, tuple(offered.columns), weights)
     used = [name for expression in parsed.expressions for name in expression.columns]
     if clash := [name for name in excluded if name in used or name in kept]:
         raise RegselError(f"{quoted(clash)} cannot be both used and excluded. Choose one.")
     table.require(used, lambda name: Remedy("exclude", [name]) if name not in named else None)
+    table.require(weights, lambda name: None)
     for name in kept:
         offered[name] = dates_as_days(name, offered[name], date_format)
     terms = [term_name(term) for term in parsed.terms]
-    return Question(formula, offered, tuple(nearest_case(term, terms) for term in force))
+    forced = tuple(nearest_case(term, terms) for term in force)
+    return Question(formula, offered, forced, weights[0] if weights else None)
 
 
 def _file(name: str, options: Options) -> FileTable:

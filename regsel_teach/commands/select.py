@@ -30,6 +30,7 @@ def _repeated(flag: str, name: str, metavar: str, help: str, **more: Any) -> Any
 @click.option("--date-format", metavar="FORM", help='How those dates are written, as "%d/%m/%Y".')
 @_repeated("--factor", "factors", "NAME", "A column whose values are labels.")
 @_repeated("--force", "force", "TERM", "A term for every model.")
+@click.option("--case-weights", metavar="NAME", help="A column of weights, as in R's lm.")
 @click.option("--max-size", type=click.IntRange(0), help="The most predictor columns in a model.")
 @_repeated("--criterion", "criteria", "NAME", "In place of adj_r2, aic, aicc and bic.")
 @click.option("--alpha", type=float, help="The penalty behind the inclusion probabilities [2].")

@@ -66,6 +66,7 @@ class Selection:
             "formula": self.design.formula,
             "n_cases": self.design.n_cases,
             "n_dropped": self.design.frame.n_dropped,
+            "case_weights": self.design.weights_column,
             "notes": [*self.design.frame.notes, *self.notes],
             "best_by_size": defined.to_dict("records"),
             "choices": {
@@ -93,7 +94,7 @@ def answer(
 ) -> Selection:
     """Score every model or, if `large`, search for the best and sample the rest."""
     rules = as_criteria(criteria or USUAL_CRITERIA)
-    options = Options(force=question.force, max_size=max_size)
+    options = Options(force=question.force, max_size=max_size, case_weights=question.case_weights)
     if large:
         return _by_searching(question, options, rules, alpha, time_limit)
     models = all_subsets(question.formula, question.data, **options)
@@ -134,9 +135,11 @@ def _by_searching(
 
 
 def _cautions(tables: Iterable[pd.DataFrame], posterior: Posterior) -> list[str]:
-    """Whether the cap on size binds, and whether the prior is not the usual one."""
+    """Whether the cap on size binds, the cases have weights, or the prior is not the usual one."""
     caps = filter(None, [*(table.attrs["cap_note"] for table in tables), posterior.cap_note])
     notes = list(caps)[:1]
+    if column := posterior.design.weights_column:
+        notes.append(f"The case weights are from '{column}'.")
     if posterior.alpha is None:
         notes.append("With so few cases there is no σ̂ₖ, so the weights come from the g-prior.")
     return notes

@@ -1,4 +1,4 @@
-"""One model: its terms, its scores and its least-squares fit."""
+"""One model: its terms, its scores, its least-squares fit, and the checks on that fit."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -6,13 +6,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from ..arrays import Bools, Floats
+from ..design.case_weights import CaseWeights
 from ..design.design import Design
 from ..design.fit import Fit
-from ..display import Report, Reported, format_terms
+from ..design.frame import as_table
+from ..display import Report, Reported, Table, format_terms, with_notes
+from ..errors import proportion
 from .criteria import USUAL_CRITERIA, Criterion, as_criteria, as_criterion
-from .fitting import project_one
+from .estimates import Estimates, influence_of_cases
+from .summary import Summary
 
 if TYPE_CHECKING:
     from .refit import Results
@@ -55,13 +60,29 @@ class Model(Reported):
         """The numbers that the criteria are computed from."""
         return self.design.fit(self.size, self.rss)
 
+    @property
+    def formula(self) -> str:
+        """The model as a formula, which any search takes."""
+        return self.design.frame.written(self.included)
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        """What the coefficients, the predictions and the checks are computed from."""
+        return Estimates.of(self.design.problem, self.included[self.design.term_of_column])
+
     @cached_property
     def _by_case(self) -> tuple[Floats, Floats]:
-        """Each case's residual, times √w if there are case weights, and its leverage."""
-        problem = self.design.problem
-        probes, through_intercept = problem.case_probes()
-        fits = project_one(problem, self.included[self.design.term_of_column], probes)
-        return fits.residuals[0], fits.leverages[0] + through_intercept
+        return self.estimates.by_case()
+
+    def _noted(self, table: Table) -> Table:
+        return with_notes(table, self.design.frame, self.cap_note)
+
+    @property
+    def coefficients(self) -> pd.Series:
+        """The least-squares intercept, and the slope of each of the model's design columns."""
+        names = ["Intercept", *(self.design.columns[j] for j in self.estimates.columns)]
+        values, _ = self.estimates.coefficients()
+        return self._noted(pd.Series(values, pd.Index(names, name="column"), name="estimate"))
 
     @property
     def residuals(self) -> Floats:
@@ -73,6 +94,101 @@ class Model(Reported):
     def leverages(self) -> Floats:
         """hᵢ for each case: the diagonal of the hat matrix."""
         return self._by_case[1].copy()
+
+    @property
+    def influence(self) -> pd.DataFrame:
+        """Each case's `leverage`, `studentised_residual` and `cooks_distance`, by its row label.
+
+        They are R's ``hatvalues``, ``rstudent`` and ``cooks.distance``. So a residual is divided by
+        an estimate of its standard deviation from the other cases. The last two are NaN for a case
+        of leverage 1.
+        """
+        studentised, distance = influence_of_cases(*self._by_case, self.size + 1)
+        columns = {
+            "leverage": self._by_case[1],
+            "studentised_residual": studentised,
+            "cooks_distance": distance,
+        }
+        labels = self.design.cases.index
+        if labels.names == [None]:  # rt.show leaves out row numbers that have no name.
+            labels = labels.rename("row")
+        return self._noted(pd.DataFrame(columns, labels))
+
+    @property
+    def vif(self) -> pd.Series:
+        """Each term's variance inflation factor: 1/(1 − R²) for its column against the others.
+
+        A term of d columns has the generalised factor, GVIF in R's ``car::vif``. Its d-th root is
+        on the scale of the others. A product or a power is inflated by its own main effects,
+        unless they are centred.
+        """
+        factors = self.estimates.inflation(self.design.space.widths[self.included])
+        return self._noted(pd.Series(factors, pd.Index(self.terms, name="term"), name="vif"))
+
+    def summary(self) -> Summary:
+        """The coefficients with their standard errors and t tests, and R² and F, as R gives them.
+
+        They ignore that the data also chose the model, and the summary says so.
+
+        Returns
+        -------
+        Summary
+            It holds `table`, `sigma`, `residual_df`, `r2`, `adj_r2`, `f` and `f_p_value`. Its
+            ``to_latex()`` and ``to_markdown()`` write it for a report.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.best_model("y ~ .", rt.load_dataset("hald")).summary().table.t.round(1).tolist()
+        [23.0, 12.1, 14.4]
+        """
+        _, variances = self.estimates.coefficients()
+        notes = self.design.describe(), self.cap_note
+        return Summary.of(self._title, self.statistics, self.coefficients, variances, notes)
+
+    def predict(
+        self,
+        new_data: pd.DataFrame,
+        level: float = 0.95,
+        interval: str = "prediction",
+        case_weights: CaseWeights = None,
+    ) -> pd.DataFrame:
+        """Least-squares predictions, with the t intervals of R's ``predict``.
+
+        The intervals ignore that the data also chose the model. ``Posterior.predict`` does not.
+
+        Parameters
+        ----------
+        new_data
+            Raw data, with the columns that this model uses. An incomplete row gives NaN.
+        level
+            The probability that an interval holds.
+        interval
+            ``"prediction"`` for a new observation, or ``"mean"`` for its expected value.
+        case_weights
+            Those of the new cases, for a prediction interval. By default they are read from the
+            column that the fit's own weights came from.
+
+        Returns
+        -------
+        DataFrame
+            `mean`, `lower` and `upper`, on the scale of the formula's response.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.best_model("y ~ .", rt.load_dataset("hald")).predict({"x1": 7, "x2": 50}).round(1)
+           mean  lower  upper
+        0  96.0   90.4  101.5
+        """
+        table, df = as_table(new_data), self.statistics.residual_df
+        means, variances = self.estimates.at(self.design.frame.encode(table, self.included))
+        variances += self.design.noise_of(table, interval, case_weights)
+        quantile = stdtrit(df, (1 + proportion("level", level)) / 2)
+        reach = quantile * np.sqrt(variances * self.rss / df)
+        values = np.column_stack([means, means - reach, means + reach])
+        values[np.isnan(reach)] = np.nan
+        return self._noted(pd.DataFrame(values, table.index, ["mean", "lower", "upper"]))
 
     def score(self, criterion: str | Criterion) -> float:
         """The value of a criterion, or NaN where it is undefined for this model.
@@ -106,11 +222,14 @@ class Model(Reported):
 
         return refit(self.design, self.included)
 
+    @property
+    def _title(self) -> str:
+        return f"{self.design.response} ~ {format_terms(self.terms)}"
+
     def report(self) -> Report:
         rules = as_criteria(USUAL_CRITERIA)
         scores = {"size": self.size, "rss": self.rss} | {c.name: self.score(c) for c in rules}
-        title = f"{self.design.response} ~ {format_terms(self.terms)}"
-        return Report(title, [self.design.describe(), self.cap_note, pd.DataFrame([scores])])
+        return Report(self._title, [self.design.describe(), self.cap_note, pd.DataFrame([scores])])
 
     def __eq__(self, other: object) -> bool:
         """Models are equal if they have the same terms and explain the same values."""

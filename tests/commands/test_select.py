@@ -228,3 +228,32 @@ def test_a_faulty_command_is_explained(words, message):
 
 def test_a_file_needs_a_response(save):
     assert "--response NAME" in select(save(HALD)).stderr
+
+
+@pytest.mark.parametrize("mode", [[], ["--large"], ["--exclude", "w"], ["--max-size", "3"]])
+def test_case_weights_give_the_sums_of_squares_of_r_in_every_mode_and_format(save, mode):
+    file = save(HALD.assign(w=[1, 2.5, 0.5, 3, 0, 1, 4, 2, 0.25, 1, 1.5, 2, 6]))
+    words = [file, "--response", "y", "--case-weights", "W", *mode]
+    from_r = pd.read_csv(Path(__file__).parents[1] / "reference" / "hald_weighted.csv")
+    least = from_r.rss.groupby(from_r.terms.fillna("").str.count("x")).min().tolist()
+    found = answer(*words)
+    assert [row["rss"] for row in found["best_by_size"]][:4] == pytest.approx(least[:4])
+    assert (found["case_weights"], found["n_cases"], len(found["inclusion"])) == ("w", 12, 4)
+    as_csv = select(*words, "--format", "csv")
+    assert pd.read_csv(io.StringIO(as_csv.stdout)).rss[:4].tolist() == pytest.approx(least[:4])
+    assert all("12 weighted cases" in text for text in (as_csv.stderr, select(*words).stdout))
+
+
+def test_a_bundled_column_of_weights_is_no_predictor():
+    assert "log(Spans)" not in answer("bridge", "--case-weights", "spans")["inclusion"]
+
+
+@pytest.mark.parametrize(
+    ("weight", "name", "message"),
+    [(-1, "w", "negative or infinite in row 3"), ("two", "w", "'two'"), (1, "ww", "mean 'w'")],
+)
+def test_faulty_case_weights_are_explained(save, weight, name, message):
+    file = save(HALD.assign(w=[1, weight, *[1, 2, 3] * 3, 1, 2]))
+    result = select(file, "--response", "y", "--case-weights", name)
+    assert result.exit_code
+    assert message in result.stderr
