@@ -68,18 +68,18 @@ class Metropolis:
         self.advance()
 
     def use_peaks(self, peaks: Weighed) -> None:
-        """Move to a peak every fourth cold chain, and any whose model is far too poor.
+        """Move to a peak every fourth chain, or population, and any whose model is far too poor.
 
-        If all the models were as poor as that, together they would still not matter. A chain
-        soon leaves a peak that holds little probability. From any other it does not, and then the
-        diagnostics see that the chains disagree.
+        A model is too poor if, were all the models as poor, together they would still not matter.
+        A chain soon leaves a peak that holds little probability. From any other it does not, and
+        then the diagnostics see that the chains disagree.
         """
-        cold, n_free = self.cold, len(self.chains.target.design.space.free)
-        too_poor = peaks.log_weight[0] - n_free * math.log(2) - MARGIN
-        rows = cold[
-            (np.arange(len(cold)) % 4 == 0) | (self.chains.state.log_weight[cold] < too_poor)
-        ]
-        self.chains.place(rows, peaks.take(np.arange(len(rows)) % len(peaks.share)))
+        chains, space = self.chains, self.chains.target.design.space
+        n_models = sum(math.comb(len(space.free), size) for size in range(space.max_size + 1))
+        below_best = (peaks.log_weight[0] - chains.state.log_weight) / chains.temperature
+        population = np.arange(len(chains)) // len(self.ladder)
+        rows = np.flatnonzero((population % 4 == 0) | (below_best > math.log(n_models) + MARGIN))
+        chains.place(rows, peaks.take(population[rows] // 4 % len(peaks.share)))
 
     def collect(self, length: int, thin: int, peaks: Weighed | None = None) -> Draws:
         """Take `length` draws from each cold chain, `thin` add-or-drop steps apart.
@@ -149,16 +149,18 @@ class Evolutionary(Metropolis):
         crossover(self.chains, due[:, lower].ravel())
         refused = ~exchange(self.chains, populations[:, lower].ravel())
         self.refusals[lower] += refused.reshape(len(populations), -1).mean(axis=0)
+        rows = np.append(self.cold, due[:, 1:])
         if self.near_peaks:
-            jump(self.chains, self.cold, self.near_peaks)
-        return self._mutate(np.append(self.cold, due[:, 1:]))
+            jump(self.chains, rows, self.near_peaks)
+        return self._mutate(rows)
 
     def use_peaks(self, peaks: Weighed) -> None:
         """Also aim the jumps: at the peaks, at the smallest model, and where some chains stand."""
         target, cold = self.chains.target, self.cold
         standing = self.chains.state.included[cold[:: math.ceil(len(cold) / MOST_PEAKS)]]
-        models = np.vstack([peaks.included[:MOST_PEAKS], standing, target.design.space.forced])
-        self.near_peaks = NearPeaks.around(target, target.weigh(np.unique(models, axis=0)))
+        found = peaks.included[np.arange(MOST_PEAKS) % len(peaks.share)]  # half of the jumps
+        models = np.vstack([found, standing, target.design.space.forced])
+        self.near_peaks = NearPeaks.around(target, target.weigh(models))
         super().use_peaks(peaks)
 
     def warm_up(self) -> None:

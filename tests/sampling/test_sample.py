@@ -119,7 +119,7 @@ def total_and_its_parts(noise, k=50):
     ("problem", "term"), [(three_way_interaction, "x0:x1:x2"), (total_and_its_parts, "x4")]
 )
 def test_a_peak_that_no_walk_would_find(problem, term, method):
-    assert rt.sample_models(**problem(0.5), method=method, draws=4000).inclusion[term] > 0.999
+    assert rt.sample_models(**problem(0.5), method=method).inclusion[term] > 0.9999
 
 
 @pytest.mark.parametrize(
