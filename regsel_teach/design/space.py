@@ -105,7 +105,8 @@ class ModelSpace:
             if _essence("+".join(pieces)) in known:
                 found.append("+".join(pieces).strip())
                 pieces = []
-        return found + [piece.strip() for piece in pieces]
+        # As in a formula, 1 is the intercept, which every model has.
+        return found + [piece.strip() for piece in pieces if piece.strip() != "1"]
 
     def require_allowed(self, included: Bools) -> None:
         """Explain why a model is not a candidate, if it is not."""

@@ -119,3 +119,9 @@ def test_asking_for_a_model_that_is_not_allowed(terms, cause):
 def test_too_many_models_are_counted_and_refused(formula, k, count):
     with pytest.raises(rt.RegselError, match=f"{count}.*best_subsets.*sample_models"):
         rt.all_subsets(formula, correlated(400, k))
+
+
+def test_a_model_can_be_asked_for_as_the_right_side_of_a_formula():
+    models = rt.all_subsets("y ~ I(x1 + x2) + x3 + x4", rt.load_dataset("hald"))
+    assert models.model("x3+I(x1+x2)").terms == ("I(x1 + x2)", "x3")
+    assert models.model("1").terms == ()
