@@ -152,9 +152,9 @@ def bic(w: Working) -> None:
     w.remark = (
         r"Lower is better. A difference in BIC is near $-2 \log B$, for a Bayes factor $B$, only "
         "if $n$ is large and the prior holds about the information of one case. Another prior can "
-        r"change its size and its sign. The flat prior of Liang (2002) gives no $\log n$ at all: "
-        r"it is flat in $\gamma = R\beta$, so as a prior on $\beta$ its height grows like "
-        r"$\sqrt{n}$ for each coefficient."
+        r"change its size and its sign. A prior that changes with $n$ need not give $\log n$ at "
+        "all. The flat prior of Liang (2002) is an example: as a prior on "
+        r"$\beta$, its height grows like $\sqrt{n}$ for each coefficient."
     )
 
 

@@ -44,7 +44,7 @@ def draw_scores(
     if sign * scores[best] > ceiling:
         raise RegselError(f"No model scores that well: the best has {scores[best]:.4g}.")
     x, y = np.hstack(cloud)
-    dots(ax, x, y, GREY, size=3.5, alpha=0.45, mew=0, label="Other models")
+    dots(ax, x, y, GREY, size=4, alpha=0.55, mew=0, label="Other models")
     inside = sign * scores <= ceiling
     ax.plot(sizes[inside], scores[inside], "o-", color=BLUE, ms=5, label="Best of each size")
     ring = {"mfc": "none", "mew": 2, "clip_on": False, "in_layout": False}

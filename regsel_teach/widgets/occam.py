@@ -104,7 +104,7 @@ def prior_times_likelihood(model: Model, term: str | None = None) -> Live:
         gain = (estimate / errors[cases]) ** 2
         return (
             f"The area, or Occam factor, is {np.exp(log_area):.2g}: a penalty of "
-            f"{-2 * log_area:.2f} on −2 log L, where log n is {np.log(cases):.2f}. The slope "
+            f"{-2 * log_area:.2f} on −2 log L (compare log n = {np.log(cases):.2f}). The slope "
             f"lowers −2 log L by {gain:.2f}, so the Bayes factor favours the model "
             f"{'with' if gain > -2 * log_area else 'without'} it."
         )

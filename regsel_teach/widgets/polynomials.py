@@ -27,7 +27,7 @@ X = _toward_the_ends(np.linspace(-1, 1, N_CASES))
 
 def truth(x: Floats) -> Floats:
     """The mean response. No polynomial equals it."""
-    return 0.7 * np.sin(3 * x + 1) + 0.2 * x
+    return 1.4 * np.exp(-4 * (x - 0.25) ** 2) + 0.2 * x - 0.5
 
 
 def fit_polynomial(y: Floats, degree: int) -> Chebyshev:
@@ -100,7 +100,7 @@ def overfitting() -> Live:
             f"{new_errors[row, degree]:.3f} on {N_NEW_CASES} new cases."
         )
 
-    controls = {"degree": slider("Degree", degrees, 1), "sample": slider("Sample", samples, 1)}
+    controls = {"degree": slider("Degree", degrees, 1), "sample": slider("Sample", samples, 3)}
     alt = (
         "Left: a polynomial through 16 cases, with the true curve and new cases. Right: its error "
         "on the fitted cases falls with the degree, and its error on new cases falls, then rises."
