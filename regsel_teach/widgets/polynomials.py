@@ -121,14 +121,14 @@ def bias_variance() -> Live:
     >>> print(rt.widgets.bias_variance().set(degree=7, noise=0.4))  # doctest: +ELLIPSIS
     At degree 7: squared bias 0.000, variance 0.080, optimism 0.160. ...
     """
-    degrees, noises = np.arange(11), [0.1, 0.2, 0.4, 0.6]
+    degrees, noises = range(11), [0.1, 0.2, 0.4, 0.6]
     errors = np.random.default_rng(2).standard_normal((20, N_CASES))
     # Least squares is linear: a sample's fit is the fit to the truth plus the fit to its errors.
     average_fits = [fit_polynomial(truth(X), degree) for degree in degrees]
     averages = np.array([fit(GRID) for fit in average_fits])
     wobbles = np.array([[fit_polynomial(e, degree)(GRID) for e in errors] for degree in degrees])
     squared_bias = np.array([np.mean((fit(X) - truth(X)) ** 2) for fit in average_fits])
-    share = (degrees + 1) / N_CASES  # p′/n
+    share = (np.array(degrees) + 1) / N_CASES  # p′/n
 
     figure, (left, middle, right) = new_figure(1, 3, width_ratios=[1.25, 1, 1])
     _frame_curves(left, averages[:, None] + noises[-1] * wobbles, "Fits to 20 samples")
@@ -152,8 +152,8 @@ def bias_variance() -> Live:
         left.plot(GRID, (averages[degree] + noise * wobbles[degree]).T, color=SKY, linewidth=0.6)
         left.plot(GRID, averages[degree], color=BLUE, linewidth=2.5, alpha=0.8)
         left.plot(GRID, truth(GRID), "--", color=INK, linewidth=1.5)
-        bars(middle, degrees, total, 0.75, color=GREEN)
-        bars(middle, degrees, squared_bias, 0.75, color=PURPLE)
+        bars(middle, np.array(degrees), total, 0.75, color=GREEN)
+        bars(middle, np.array(degrees), squared_bias, 0.75, color=PURPLE)
         dots(middle, degree, total[degree], RED, size=8, mec="white")
         right.fill_between(degrees, on_fitted, on_new, color=GREY, alpha=0.12, linewidth=0)
         right.plot(degrees, on_fitted, color=BLUE)
@@ -166,7 +166,7 @@ def bias_variance() -> Live:
         )
 
     controls = {
-        "degree": slider("Degree", degrees.tolist(), 2),
+        "degree": slider("Degree", degrees, 2),
         "noise": slider("Noise σ", noises, 0.4),
     }
     alt = (
