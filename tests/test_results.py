@@ -34,6 +34,14 @@ RESULTS = {
     "sample": lambda: rt.sample_models(*PROBLEM, draws=3000),
     "bootstrap": lambda: rt.simulate.bootstrap(*PROBLEM, resamples=20),
     "cross_validate": lambda: rt.simulate.cross_validate(*PROBLEM, repeats=1),
+    "comparison": lambda: rt.simulate.cross_validate(
+        *PROBLEM, ["bic", "ridge"], folds=4, repeats=1
+    ),
+    "test_error": lambda: models().test_error(DATA),
+    "tuned size": lambda: rt.tune(*PROBLEM),
+    "tuned penalty": lambda: rt.tune(*PROBLEM, "ridge"),
+    "lasso": lambda: rt.lasso(*PROBLEM, 0.01),
+    "ridge": lambda: rt.ridge(*PROBLEM),
     "experiment": lambda: rt.simulate.selection([1, 0], runs=10),
     "criterion": lambda: rt.CRITERIA["press"],
     "derivation": lambda: rt.derive("theorem_2_1", models().best("bic")),
@@ -53,6 +61,7 @@ def test_a_result_can_be_pickled_after_it_has_been_used(name):
 
 def public_calls():
     classes = [rt.Subsets, rt.Model, rt.Posterior, rt.ModelSample, rt.simulate.Truth]
+    classes += [rt.Shrunk, rt.Tuned]
     for owner in rt, rt.simulate, rt.priors, rt.plots, rt.widgets:
         things = (getattr(owner, name) for name in owner.__all__)
         yield from filter(inspect.isfunction, things)

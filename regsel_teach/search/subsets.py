@@ -17,6 +17,7 @@ from ..priors.models import ModelPrior
 from ..priors.slopes import SlopePrior
 from ..scores.criteria import USUAL_CRITERIA, Criteria, Criterion, as_criteria, as_criterion
 from ..scores.fitting import lowest
+from ..scores.holdout import error_by_size
 from ..scores.model import Model
 from ..scores.scored import ScoredModels
 from ..weights import weighting
@@ -214,6 +215,28 @@ class Subsets(Reported):
         row = self.scored.models.row_of(included)
         assert row is not None  # Every allowed model is listed.
         return self.scored.model(row)
+
+    def test_error(self, test_data: pd.DataFrame, case_weights: CaseWeights = None) -> pd.DataFrame:
+        """The best model of each size, with its mean squared error on new cases: `mse` and `se`.
+
+        The least of these errors is too hopeful, since the test cases then choose the size.
+
+        Parameters
+        ----------
+        test_data
+            Raw data, with the response. Incomplete rows are left out for every model.
+        case_weights
+            Those of the test cases. By default they come from the same column as the fit's own.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> data = rt.load_dataset("diabetes")
+        >>> errors = rt.all_subsets("y ~ .", data[:300]).test_error(data[300:])
+        >>> errors.mse.round().tolist()[:3]
+        [5762.0, 3744.0, 3164.0]
+        """
+        return error_by_size(self.scored, test_data, case_weights)
 
     def alpha_path(self, of: str = "fpe_alpha") -> pd.DataFrame:
         """The exact range of α, from `alpha_from` to `alpha_to`, over which each model wins.

@@ -1,140 +1,275 @@
-"""Cross-validation of a selection, done honestly and done the tempting wrong way."""
+"""Cross-validation of whole procedures, and of a selection done the tempting wrong way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..design.design import Options, build_design
-from ..display import format_terms
-from ..errors import RegselError, whole_number
+from ..arrays import Bools, Floats, Ints
+from ..design.design import Design, Options
+from ..design.listing import count_models
+from ..display import Report, format_terms
+from ..errors import whole_number
 from ..kernels.projection import project
+from ..prediction.curves import fitted_by_least_squares
+from ..prediction.folds import (
+    OUT_OF_REACH,
+    USUAL_FOLDS,
+    Dealer,
+    Folds,
+    Training,
+    design_and_dealer,
+    note_on_unpredicted,
+    require_most_predicted,
+    weights_of,
+)
+from ..prediction.procedures import MOST_SCORED, NESTED, Procedure, Runner, as_procedures
+from ..prediction.sizes import capped, note_on_cap
+from ..prediction.tuning import refuse_many_fits
 from ..progress import progress
-from ..scores.criteria import Criterion, as_criterion
+from ..scores.criteria import Criterion
+from ..scores.holdout import mean_and_error
+from ..scores.scored import ScoredModels
+from ..search.size_cap import SizeCap
 from .resamples import Reselection
 from .runs import Experiment, average, count_runs
 from .selecting import NO_CHOICE
 
 METHODS = ("winner, held fixed", "selection in each fold", "intercept only")
-#: A case that needs a column which the other folds have lost has a leverage far above this.
-_OUT_OF_REACH = 1e10
+#: Up to this many models, it is quickest to score them all, for many folds at once.
+MOST_IN_BATCHES = 2**18
+#: The deals by default: many for criteria among up to so many terms, and few for slower work.
+MANY_REPEATS, FEW_REPEATS, MOST_TERMS_FOR_MANY = 20, 3, 30
+#: A leave-one-out criterion is slow work beyond this many models.
+MOST_LEFT_OUT_FOR_MANY = 2**10
 
 
 def cross_validate(
     formula: str,
     data: pd.DataFrame,
-    criterion: str | Criterion = "aic",
+    criterion: Procedure | Iterable[Procedure] = "aic",
     *,
-    folds: int = 10,
-    repeats: int = 20,
+    folds: Folds = USUAL_FOLDS,
+    repeats: int | None = None,
     seed: int = 0,
     **options: Unpack[Options],
-) -> Experiment:
-    """Estimate the prediction error of choosing a model by a criterion and then fitting it.
+) -> "Validation":
+    """Estimate the prediction error of whole procedures, on the same folds.
+
+    Every choice that a procedure makes is made again in each fold, from the other cases alone.
 
     Parameters
     ----------
     formula, data, force, max_size, case_weights
-        As in `all_subsets`.
+        As in `all_subsets`. `max_size` does not bind ridge or the full model.
     criterion
-        What chooses the model.
+        What chooses the model, or a list of procedures to compare. Each is a criterion;
+        ``"forward"``, ``"backward"`` or ``"stepwise"``, for steps by AIC; ``"subsets"``,
+        ``"lasso"`` or ``"ridge"``, for the `best` of `tune`; ``"averaging"``, for the posterior
+        mean at α = 2; or ``"full"``, for every predictor.
     folds
-        The cases are dealt at random into this many groups, and each is predicted from the others.
-        With as many folds as cases, each case is left out alone and nothing is random.
+        As in `tune`: a number, a label for each row, or the name of a column of labels. With
+        labels, or as many folds as cases, nothing is random and there is one deal.
     repeats
-        How many times they are dealt. The standard errors measure the luck of the deal, and not
-        how much the answer would change with new data.
+        How many times the cases are dealt. By default 20 for criteria among up to 30 terms (10, if
+        they leave one out), and otherwise 3.
     seed
         The same seed gives the same deals.
 
     Returns
     -------
-    Experiment
-        The mean squared error `mse`, and `r2`, the share of the intercept-only error that is saved.
-        **winner, held fixed** is the wrong way: the model is chosen once, with the help of the very
-        cases that then test it. **selection in each fold** is the honest estimate.
+    Validation
+        Its `table` has a row for each procedure. One criterion alone gives two: **winner, held
+        fixed** is the wrong way, where the model is chosen once with the help of the very cases
+        that then test it, and **selection in each fold** is the honest estimate.
 
     Examples
     --------
     >>> import regsel_teach as rt
-    >>> mse = cross_validate("steam ~ .", rt.load_dataset("steam")).table["mse"]
+    >>> steam = rt.load_dataset("steam")
+    >>> mse = cross_validate("steam ~ .", steam).table["mse"]
     >>> bool(mse["winner, held fixed"] < mse["selection in each fold"] < mse["intercept only"])
     True
+    >>> cross_validate("steam ~ .", steam, ["bic", "averaging"], repeats=1).table.index.tolist()
+    ['bic', 'averaging', 'intercept only']
     """
-    folds, repeats = whole_number("folds", folds, 2), count_runs("repeats", repeats)
-    rng = np.random.default_rng(whole_number("seed", seed))
-    again = Reselection(build_design(formula, data, options), as_criterion(criterion))
-    n = again.design.n_cases
-    _check_folds(folds, n, again.design.space.max_size)
-    repeats = 1 if folds == n else repeats
-    again.refuse_too_many(folds * repeats, "folds or repeats")
+    procedures, seed = as_procedures(criterion), whole_number("seed", seed)
+    design, dealer = design_and_dealer(formula, data, folds, options)
+    repeats = _count_repeats(repeats, design, dealer, procedures)
+    contest = _Contest(design, dealer, procedures, isinstance(criterion, str | Criterion))
+    contest.refuse_too_many(dealer.n_folds * repeats)
 
-    # Errors are measured against the response's own length, whose fourth power could overflow.
-    errors, n_unpredicted = [], 0
-    with progress("Cross-validating", folds * repeats) as bar:
-        for _ in range(repeats):
-            misses = np.full((n, len(METHODS)), np.nan)
-            for held_out, fold_misses in _predict_each_fold(again, rng.permutation(n) % folds):
-                misses[held_out] = fold_misses
+    rng, weights = np.random.default_rng(seed), weights_of(design)
+    totals, times = np.zeros((design.n_cases, len(contest.rows))), np.zeros(design.n_cases)
+    mse_by_deal = np.empty((repeats, len(contest.rows)))
+    with progress("Cross-validating", dealer.n_folds * repeats) as bar:
+        for deal in range(repeats):
+            losses = np.empty_like(totals)
+            for held_out, errors in contest.errors(dealer.deal(rng), [seed, deal]):
+                losses[held_out] = errors**2
                 bar.update()
-            predicted = ~np.isnan(misses).any(axis=1)
-            if 2 * predicted.sum() < n:
-                raise RegselError(
-                    "Most cases cannot be predicted from the other folds, which fit perfectly or "
-                    "lack their levels. Use more folds, merge rare levels, or set max_size."
-                )
-            errors.append(np.mean(misses[predicted] ** 2, axis=0))
-            n_unpredicted += int(n - predicted.sum())
+            predicted = ~np.isnan(losses).any(axis=1)
+            require_most_predicted(int(predicted.sum()), design.n_cases)
+            mse_by_deal[deal] = weights[predicted] @ losses[predicted] / weights[predicted].sum()
+            totals[predicted] += losses[predicted]
+            times += predicted
 
-    mse = np.array(errors)
-    table, standard_errors = (
-        pd.DataFrame(part * [again.design.tss, 1], pd.Index(METHODS, name="method"), ["mse", "r2"])
-        for part in average(np.stack([mse, 1 - mse / mse[:, -1:]], axis=-1))
-    )
-    setting = f"{again.design.describe()} The winner is {format_terms(again.winner.terms)}."
-    setting += f" {again.winner.cap_note}".rstrip()
-    if n_unpredicted:
-        setting += (
-            f" Left out of every row: {n_unpredicted:,} of the {n * repeats:,} predictions, which "
-            "the other folds could not make (they lacked the case's level of a factor, say)."
-        )
-    title = f"Selection by {again.rule.label}, cross-validated: {folds} folds"
+    title = f"{contest.subject}, cross-validated: {dealer}"
     title += f", dealt {repeats:,} times" if repeats > 1 else ""
-    return Experiment(title, setting, table, standard_errors)
+    n_predictions = design.n_cases * repeats
+    lost = note_on_unpredicted(n_predictions - int(times.sum()), n_predictions)
+    setting = " ".join(filter(None, [design.describe(), *contest.runner.notes, lost]))
+    return Validation(title, setting, *_tables(contest, mse_by_deal, totals, times))
 
 
-def _check_folds(folds: int, n_cases: int, max_size: int) -> None:
-    if folds > n_cases:
-        raise RegselError(
-            f"{n_cases} cases cannot fill {folds} folds. Use folds={n_cases} or less."
+@dataclass(frozen=True, repr=False, eq=False)
+class Validation(Experiment):
+    """What `cross_validate` found.
+
+    Attributes
+    ----------
+    table
+        `mse`, the mean squared error; `se`, its standard error as an average over the cases, or
+        over their groups; and `r2`, the share of the intercept-only error that is saved. A
+        comparison adds `excess`, the error above the least, with its paired `excess_se`.
+    standard_errors
+        The Monte Carlo errors of `mse` and `r2`. They measure only the luck of the deals, and
+        more repeats shrink them to nothing. The one to quote is `se` in `table`.
+    """
+
+    def report(self) -> Report:
+        closing = "se is the uncertainty that comes from the cases. More repeats do not lower it."
+        if "excess" in self.table:
+            closing += " To compare two rows, use excess_se: all rows share the same cases."
+        return Report(self.title, [self.setting, self.table, closing])
+
+
+def _count_repeats(
+    repeats: int | None, design: Design, dealer: Dealer, procedures: list[Procedure]
+) -> int:
+    if repeats is None:
+        n_models, _ = count_models(design.space, MOST_IN_BATCHES)
+        small = n_models <= MOST_IN_BATCHES or len(design.space.free) <= MOST_TERMS_FOR_MANY
+        quick = small and all(
+            isinstance(rule, Criterion)
+            and (n_models <= MOST_LEFT_OUT_FOR_MANY or not rule.leave_one_out)
+            for rule in procedures
         )
-    fewest = n_cases - -(-n_cases // folds)
-    if max_size > fewest - 2:
-        raise RegselError(
-            f"With {folds} folds a model is fitted to as few as {fewest} cases, and the largest "
-            f"would fit perfectly. Use more folds, or set max_size to {max(fewest - 2, 0)} or less."
-        )
+        repeats = MANY_REPEATS if quick else FEW_REPEATS
+    repeats = count_runs("repeats", repeats)
+    return repeats if dealer.is_random else 1
 
 
-def _predict_each_fold(again: Reselection, fold_of_case: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """Each fold's cases, and their errors over √TSS by method, or NaN for no prediction."""
-    design, winner = again.design, again.winner.included
+class _Contest:
+    """The rows of the table, and the errors that each makes in a deal."""
+
+    def __init__(
+        self, design: Design, dealer: Dealer, procedures: list[Procedure], alone: bool
+    ) -> None:
+        fewest = dealer.fewest_training_cases
+        self.design, self.procedures = design, procedures
+        limited = capped(design, fewest)
+        self.runner = Runner(design, dealer, limited.space.max_size)
+        if any(procedure not in ("lasso", "ridge", "full") for procedure in procedures):
+            self.runner.note(note_on_cap(design, fewest))
+
+        self._batched: dict[Procedure, Reselection] = {}
+        n_models, _ = count_models(limited.space, MOST_IN_BATCHES)
+        rules = [rule for rule in procedures if isinstance(rule, Criterion)]
+        if n_models <= MOST_IN_BATCHES and not design.frame.learns_from_cases:
+            scored = [rule for rule in rules if n_models <= MOST_SCORED or not rule.leave_one_out]
+            self._batched = {rule: Reselection(limited, rule) for rule in scored}
+        winners = [self._winner(limited, rule) for rule in rules]
+
+        self.fixed: Bools = np.zeros((1, len(design.terms)), bool)  # the models that never change
+        if alone and rules:
+            self.fixed = np.vstack([winners, self.fixed])
+            self.subject, self.rows = f"Selection by {rules[0].label}", list(METHODS)
+            self.runner.note(f"The winner is {format_terms(design.space.names(winners[0]))}.")
+        else:
+            names = [getattr(procedure, "name", procedure) for procedure in procedures]
+            self.subject, self.rows = (
+                f"Predicting {design.response}",
+                [*map(str, names), METHODS[-1]],
+            )
+
+    def _winner(self, design: Design, rule: Criterion) -> Bools:
+        if rule in self._batched:
+            winner = self._batched[rule].winner
+        else:
+            chosen = self.runner.choose(design, rule)
+            winner = SizeCap(ScoredModels.of(design, chosen[None])).best(rule)
+        if design is self.design:
+            self.runner.note(winner.cap_note)
+        elif winner.cap_note:  # The user did not set this cap, and to raise it would not help.
+            self.runner.note(f"That cap binds: {rule.label} would take still more.")
+        return winner.included
+
+    def refuse_too_many(self, n_folds: int) -> None:
+        for again in self._batched.values():
+            again.refuse_too_many(n_folds, "folds or repeats")
+        alone = [procedure for procedure in self.procedures if procedure not in self._batched]
+        n_fits = sum(1 + USUAL_FOLDS * (procedure in NESTED) for procedure in alone)
+        refuse_many_fits(self.design, n_folds * n_fits, "Ask for fewer folds or repeats.")
+
+    def errors(self, fold_of_case: Ints, seed: list[int]) -> Iterator[tuple[Ints, Floats]]:
+        """Each fold's cases, and their errors over √TSS by row, or NaN for no prediction."""
+        batches = {
+            rule: _in_batches(again, fold_of_case, self.fixed)
+            for rule, again in self._batched.items()
+        }
+        folds = Training.on_all(self.design).split(fold_of_case)
+        for fold, (training, held_out) in enumerate(folds):
+            columns, fixed = [], None
+            for procedure in self.procedures:
+                if procedure in batches:
+                    own, fixed = np.hsplit(next(batches[procedure]), [1])
+                else:
+                    fits = self.runner.fit(procedure, training, [*seed, fold])
+                    own = training.errors(fits, held_out)
+                columns.append(own)
+            if fixed is None:
+                fits = fitted_by_least_squares(training.design, self.fixed)
+                fixed = training.errors(fits, held_out)
+            yield held_out, np.hstack([fixed[:, :-1], *columns, fixed[:, -1:]])
+
+
+def _in_batches(again: Reselection, fold_of_case: Ints, fixed: Bools) -> Iterator[Floats]:
+    """For each fold, the errors of the model that the others choose, and of the `fixed` ones."""
+    design = again.design
+    table, roots = np.asarray(design.problem.table), np.sqrt(weights_of(design))[:, None]
     for batch in again.batches(int(fold_of_case.max()) + 1):
         counts = (fold_of_case != np.arange(batch.start, batch.stop)[:, None]).astype(int)
         problems, rows = again.choose(counts)
         for number, row in enumerate(rows):
             held_out, training = np.flatnonzero(counts[number] == 0), problems[number]
             if row == NO_CHOICE:
-                yield held_out, np.array(np.nan)
+                yield np.full((len(held_out), 1 + len(fixed)), np.nan)
                 continue
-            models = np.array([winner, again.scored.included(row), np.zeros_like(winner)])
-            cases = np.column_stack([design.x[held_out], design.y[held_out]]) - training.means
-            if design.problem.case_weights is not None:
-                cases *= np.sqrt(design.problem.case_weights[held_out, None])
-            fits = project(
-                training.triangle, models[:, design.term_of_column], cases / training.lengths
-            )
-            misses = fits.residuals * np.sqrt(training.tss / design.tss)
-            yield held_out, np.where(fits.leverages < _OUT_OF_REACH, misses, np.nan).T
+            models = np.vstack([again.scored.included(row), fixed])[:, design.term_of_column]
+            probes = (table[held_out] - training.means) / training.lengths * roots[held_out]
+            fits = project(training.triangle, models, probes)
+            errors = np.where(fits.leverages < OUT_OF_REACH, fits.residuals, np.nan)
+            yield errors.T * np.sqrt(training.tss / design.tss) / roots[held_out]
+
+
+def _tables(
+    contest: _Contest, mse_by_deal: Floats, totals: Floats, times: Floats
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`table` and `standard_errors`, from each case's total loss over so many `times`."""
+    design, dealer, seen = contest.design, contest.runner.dealer, times > 0
+    index = pd.Index(contest.rows, name="method")
+    outcomes = np.stack([mse_by_deal, 1 - mse_by_deal / mse_by_deal[:, -1:]], axis=-1)
+    table, monte_carlo = (
+        pd.DataFrame(part * [design.tss, 1], index, ["mse", "r2"]) for part in average(outcomes)
+    )
+    losses, weights = totals[seen] / times[seen, None], (weights_of(design) * times)[seen]
+    groups = dealer.groups[seen] if dealer.labelled else None
+    table.insert(1, "se", design.tss * mean_and_error(losses, weights, groups)[1])
+    if len(contest.fixed) == 1:
+        differences = losses - losses[:, [table["mse"].argmin()]]
+        table["excess"] = table["mse"] - table["mse"].min()
+        table["excess_se"] = design.tss * mean_and_error(differences, weights, groups)[1]
+    return table, monte_carlo

@@ -122,7 +122,7 @@ def test_units_and_ill_conditioning_change_nothing():
     pd.testing.assert_frame_equal(ours.table, theirs.table)
     assert theirs.n_deficient == 0
     ours, theirs = (rt.simulate.cross_validate(formula, d, **options) for d in (data, moved))
-    pd.testing.assert_frame_equal(ours.table * [1e200, 1], theirs.table)
+    pd.testing.assert_frame_equal(ours.table * [1e200, 1e200, 1], theirs.table)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,6 @@ def test_units_and_ill_conditioning_change_nothing():
         ("bootstrap", (40, 18), {"resamples": 100_000}, "fewer resamples"),
         ("bootstrap", (10, 12), {"criterion": "cp", "max_size": 2}, "σ̂ₖ"),
         ("cross_validate", (8, 3), {}, "cannot fill 10 folds"),
-        ("cross_validate", (12, 8), {"folds": 2}, "max_size to 4"),
         ("cross_validate", (12, 8), {"folds": 2, "max_size": 2, "criterion": "cp"}, "σ̂ₖ"),
         ("cross_validate", (20, 3), {"folds": 1}, "folds"),
     ],

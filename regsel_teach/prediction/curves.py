@@ -1,0 +1,134 @@
+"""The cross-validated error of a method, at each size or at each penalty."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..design.design import Design
+from ..errors import RegselError
+from ..progress import progress
+from ..scores.holdout import least_squares_slopes
+from .folds import Fits, Training, require_most_predicted, require_training_cases, weights_of
+from .penalties import Penalised
+from .sizes import LADDERS, capped
+
+PENALISED = ("lasso", "ridge")
+METHODS = (*LADDERS, *PENALISED)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Fits to all the training cases, the simplest first, and their errors as shares of the TSS."""
+
+    settings: Floats | Ints  #: sizes, or penalties
+    fits: Fits
+    mse: Floats
+    se: Floats
+    n_unpredicted: int
+    unproven: frozenset[int] = frozenset()  #: the sizes that some search did not finish
+
+    @property
+    def best(self) -> int:
+        return int(self.mse.argmin())
+
+    @property
+    def one_se(self) -> int:
+        return one_standard_error_rule(self.mse, self.se)
+
+
+def one_standard_error_rule(mse: Floats, se: Floats) -> int:
+    """The simplest fit whose error is within one standard error of the least.
+
+    >>> one_standard_error_rule(np.array([9.0, 5.5, 5.0]), np.array([2.0, 1.0, 1.0]))
+    1
+    """
+    best = mse.argmin()
+    good_enough = mse <= mse[best] + se[best]
+    return int(good_enough.argmax())  # The simplest fit comes first.
+
+
+def mean_over_folds(fold_mse: Floats, fold_weights: Floats) -> tuple[Floats, Floats]:
+    """The mean of the folds' errors (down) and its standard error, as in R's cv.glmnet."""
+    mse = np.average(fold_mse, axis=0, weights=fold_weights)
+    variance = np.average((fold_mse - mse) ** 2, axis=0, weights=fold_weights)
+    return mse, np.sqrt(variance / (len(fold_mse) - 1))
+
+
+def fitted_by_least_squares(design: Design, included: Bools) -> Fits:
+    """The fits of these models, each of which is a row with a truth value for each term."""
+    columns = included[:, design.term_of_column]
+    return Fits(least_squares_slopes(design.problem, columns), columns)
+
+
+def curve_of(
+    training: Training, method: str, fold_of_case: Ints, penalties: Floats | None = None
+) -> Curve:
+    """Cross-validate one of the `METHODS`."""
+    fold_sizes = np.bincount(fold_of_case[training.cases])
+    fewest = int(fold_sizes.sum() - fold_sizes.max())
+    require_training_cases(training.whole, fewest)
+    if method in PENALISED:
+        return _by_penalty(training, method, fold_of_case, penalties)
+    return _by_size(training, method, fold_of_case, fewest)
+
+
+def _by_size(training: Training, method: str, fold_of_case: Ints, fewest: int) -> Curve:
+    space, unproven = capped(training.whole, fewest).space, set[int]()
+
+    def ladder(cases: Training) -> Bools:
+        found = LADDERS[method](cases.design.with_max_size(space.max_size))
+        unproven.update(found.unproven.tolist())
+        return found.included
+
+    sizes = space.sizes(on_all := ladder(training))
+
+    def fit(cases: Training) -> Fits:
+        # With factors, a fold's steps may skip a size. Its next smaller model then stands in.
+        own = ladder(cases)
+        rows = np.searchsorted(space.sizes(own), sizes, side="right") - 1
+        return fitted_by_least_squares(cases.design, own[rows])
+
+    errors = held_out_errors(training, fold_of_case, fit)
+    return Curve(
+        sizes, fitted_by_least_squares(training.design, on_all), *errors, frozenset(unproven)
+    )
+
+
+def _by_penalty(
+    training: Training, method: str, fold_of_case: Ints, penalties: Floats | None
+) -> Curve:
+    on_all = Penalised.of(training)
+    tried = on_all.penalties(method) if penalties is None else penalties
+    slopes = on_all.slopes(method, tried)
+    if method == "lasso":
+        allowed = np.count_nonzero(slopes, axis=1) <= training.whole.space.max_size
+        if not allowed.any():
+            raise RegselError("At each penalty the lasso keeps more than max_size. Raise either.")
+        tried, slopes = tried[allowed], slopes[allowed]
+
+    def fit(cases: Training) -> Fits:
+        return Fits(Penalised.of(cases).slopes(method, tried), on_all.forced[None])
+
+    errors = held_out_errors(training, fold_of_case, fit)
+    return Curve(tried, Fits(slopes, on_all.forced[None]), *errors)
+
+
+def held_out_errors(
+    training: Training, fold_of_case: Ints, fit: Callable[[Training], Fits]
+) -> tuple[Floats, Floats, int]:
+    """Each fit's mean squared error and its standard error, and how many cases were left out."""
+    weights, fold_mse, fold_weights, n_predicted = weights_of(training.whole), [], [], 0
+    with progress("Cross-validating", int(fold_of_case.max()) + 1) as bar:
+        for others, held_out in training.split(fold_of_case):
+            errors = others.errors(fit(others), held_out)
+            if (predicted := ~np.isnan(errors).any(axis=1)).any():
+                own = weights[held_out[predicted]]
+                fold_mse.append(own @ errors[predicted] ** 2 / own.sum())
+                fold_weights.append(own.sum())
+            n_predicted += int(predicted.sum())
+            bar.update()
+    n_cases = int(training.cases.sum())
+    require_most_predicted(n_predicted * (len(fold_mse) > 1), n_cases)
+    return *mean_over_folds(np.array(fold_mse), np.array(fold_weights)), n_cases - n_predicted
