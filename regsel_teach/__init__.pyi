@@ -6,6 +6,11 @@ from . import widgets as widgets
 from .derivations.catalogue import derive as derive
 from .display import show as show
 from .errors import RegselError as RegselError
+from .prediction.shrinkage import lasso as lasso
+from .prediction.shrinkage import ridge as ridge
+from .prediction.shrunk import Shrunk as Shrunk
+from .prediction.tuning import Tuned as Tuned
+from .prediction.tuning import tune as tune
 from .sampling.diagnostics import ConvergenceWarning as ConvergenceWarning
 from .sampling.result import ModelSample as ModelSample
 from .sampling.sample import sample_models as sample_models

@@ -24,3 +24,6 @@ from .term_rows import top_models as top_models
 from .theorem import cp_distribution as cp_distribution
 from .theorem import exact_vs_approximate as exact_vs_approximate
 from .traces import trace as trace
+from .tuning import coefficient_path as coefficient_path
+from .tuning import error_curve as error_curve
+from .tuning import procedures as procedures
