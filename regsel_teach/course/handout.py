@@ -98,6 +98,7 @@ def _save(notebook: NotebookNode, path: Path) -> None:
     # JupyterLab strips the styling from saved outputs that nobody has vouched for. Only the
     # installed course is signed, never a notebook that was found in the folder.
     notary = NotebookNotary()
+    Path(notary.data_dir).mkdir(mode=0o700, parents=True, exist_ok=True)  # A new user has none.
     with closing(notary.store):
         notary.sign(notebook)
     save_text(nbformat.writes(notebook) + "\n", path)
