@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -63,7 +64,7 @@ def start_lab(home):
         "JUPYTER_RUNTIME_DIR": str(runtime),
         "IPYTHONDIR": str(home / "ipython"),
     }
-    options = ["--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]
+    options = ["--no-browser", f"--port={_free_port()}", "--LabApp.expose_app_in_browser=True"]
     command = [sys.executable, "-m", "regsel_teach", "lab", *options]
     log = home / "lab.log"
     with (
@@ -76,6 +77,12 @@ def start_lab(home):
             yield Server(home / "regsel-course", _wait_for_server(process, runtime, log))
         finally:
             process.terminate()
+
+
+def _free_port():
+    """Jupyter moves on to another if this one is taken meanwhile. Older servers mistake port 0."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def _wait_for_server(process, runtime, log):

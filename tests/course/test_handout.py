@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
@@ -21,7 +22,8 @@ def own_signatures(tmp_path, monkeypatch):
 
 
 def is_trusted(path):
-    with NotebookNotary() as notary:
+    notary = NotebookNotary()
+    with closing(notary.store):
         return notary.check_signature(read_notebook(path))
 
 
