@@ -17,7 +17,9 @@ from .scores import cp as cp
 from .scores import criterion_by_size as criterion_by_size
 from .simulations import bootstrap_frequencies as bootstrap_frequencies
 from .simulations import simulation as simulation
+from .size_penalties import penalty_by_size as penalty_by_size
 from .slope import added_variable as added_variable
+from .spikes import slope_posteriors as slope_posteriors
 from .style import use_style as use_style
 from .term_rows import inclusion as inclusion
 from .term_rows import top_models as top_models

@@ -9,11 +9,13 @@ from .linked_sliders import alpha_mu as alpha_mu
 from .live import Live as Live
 from .model_map import metropolis_steps as metropolis_steps
 from .moving_line import leverage as leverage
+from .multiplicity import learning_mu as learning_mu
 from .noise import noise_columns as noise_columns
 from .occam import prior_times_likelihood as prior_times_likelihood
 from .path import penalty as penalty
 from .polynomials import bias_variance as bias_variance
 from .polynomials import overfitting as overfitting
+from .prior_width import learning_g as learning_g
 from .pruning import search_tree as search_tree
 from .rescaling import units as units
 from .simulations import after_selection as after_selection
