@@ -9,7 +9,12 @@ from ..errors import RegselError, finite_number, unknown_name
 from ..scores import criteria
 from ..scores.criteria import CRITERIA, Criterion, FpeAlpha, fpe_alpha
 from ..scores.model import Model
-from ..weights.bayes_factors import log_bayes_factor, log_pseudo_bayes_factor, require_comparable
+from ..weights.bayes_factors import (
+    is_liangs,
+    log_bayes_factor,
+    log_pseudo_bayes_factor,
+    require_comparable,
+)
 from ..weights.weighting import boltzmann, liang
 from . import (
     bayes_factors,
@@ -94,12 +99,8 @@ def _kullback_leibler(w: Working, against: Any = None) -> Derivation:
 def _log_bayes_factor(
     w: Working, against: Any = None, g: float | None = None, prior: str = "g"
 ) -> Derivation:
-    if prior == "liang" and g is not None:
-        raise RegselError("Liang's prior has no g. Leave out either g or prior.")
-    if prior not in ("g", "liang"):
-        raise unknown_name("prior", prior, ["g", "liang"])
     value = log_bayes_factor(w.model, _rival(against), g=g, prior=prior)
-    if prior == "liang":
+    if is_liangs(prior, g):
         bayes_factors.under_flat_prior(w, against)
         return w.finish("Deriving the log Bayes factor under Liang's prior", value)
     bayes_factors.under_g_prior(w, against, w.model.n_cases if g is None else finite_number("g", g))

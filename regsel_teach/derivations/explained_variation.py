@@ -1,27 +1,30 @@
 """R² and adjusted R²: the share of the response's variation that a model explains."""
 
+import numpy as np
+
 from .expressions import Symbol, Total
-from .working import Working
+from .working import Working, weighted
 
 
 def r2(w: Working) -> None:
     """R², from the errors of two ways to predict."""
-    y = w.model.design.y
+    y, case_weights = w.model.design.y, w.model.design.problem.case_weights
     w.idea = (
         "Compare two ways to predict the responses $y_i$: by their mean, which ignores the "
         "predictors, and by the model. What share of the squared error does the model remove?"
     )
-    mean = w.given(r"\bar y", y.mean(), "the mean response")
+    mean = w.given(r"\bar y", np.average(y, weights=case_weights), "the mean response")
+    squares = (Symbol("y_i", y) - mean) ** 2
     tss = w.step(
         "Predicting every case by the mean leaves the total sum of squares.",
         r"\mathrm{TSS}",
-        Total((Symbol("y_i", y) - mean) ** 2),
+        Total(squares if case_weights is None else Symbol("w_i", case_weights) * squares),
     )
     rss = w.step(
         "Predicting by the model leaves its residuals $e_i$. Least squares could have chosen the "
         "mean, by setting every slope to 0, so it does at least as well.",
         r"\mathrm{RSS}",
-        Total(Symbol("e_i", w.model.residuals) ** 2),
+        Total(Symbol("e_i", weighted(w.model, w.model.residuals)) ** 2),
     )
     w.step(
         "The difference is what the model explains. Express it as a share of the total.",

@@ -5,12 +5,12 @@ import numpy as np
 from ..display import format_terms
 from ..scores.model import Model
 from .expressions import PI, Symbol, Total, log
-from .working import Working
+from .working import Working, weighted
 
 
 def information_lost(model: Model, truth: Model) -> float:
     """E log f − E log g, for the maximum-likelihood fits f of `truth` and g of `model`."""
-    distance = np.sum((model.residuals - truth.residuals) ** 2)
+    distance = np.sum(weighted(model, model.residuals - truth.residuals) ** 2)
     ratio = truth.rss / model.rss
     return float(model.n_cases / 2 * (ratio - np.log(ratio) - 1 + distance / model.rss))
 
@@ -30,7 +30,7 @@ def kullback_leibler(w: Working, truth: Model) -> None:
     distance = w.step(
         "At case $i$, the mean of $g$ differs from the true mean by $d_i$. Add the squares.",
         "S",
-        Total(Symbol("d_i", truth.residuals - w.model.residuals) ** 2),
+        Total(Symbol("d_i", weighted(truth, truth.residuals - w.model.residuals)) ** 2),
     )
     by_model = w.step(
         r"For a normal density, $-2 \log g$ is $n \log(2\pi\tilde\sigma^2)$ plus the sum of "

@@ -6,12 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Numbers
+from ..arrays import Floats, Numbers
 from ..display import format_terms
 from ..scores.model import Model
 from .derivation import Derivation
 from .expressions import Expression, Symbol
 from .step import Step
+
+
+def weighted(model: Model, differences: Floats) -> Floats:
+    """Each case's difference times the root of its case weight, as sums of squares need it."""
+    weights = model.design.problem.case_weights
+    return differences if weights is None else differences * np.sqrt(weights)
 
 
 class Working:
@@ -20,6 +26,8 @@ class Working:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.setting = [f"Model: {model.design.response} ~ {format_terms(model.terms)}."]
+        if model.design.problem.case_weights is not None:
+            self.setting.append("Each case's errors are multiplied by the root of its case weight.")
         self.idea = self.remark = ""
         self.why_undefined = "Its formula has no value here."
         self.symbols: list[tuple[Symbol, str]] = []

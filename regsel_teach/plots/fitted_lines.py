@@ -9,7 +9,7 @@ from ..errors import RegselError
 from ..scores.model import Model
 from ..search.subsets import Subsets
 from .arguments import require_model, require_models
-from .lines import draw_cases, fitted_line
+from .lines import draw_cases
 from .marks import draw_residuals
 from .slope import columns_of
 from .style import BLUE, ORANGE, panels, short_label, styled
@@ -42,15 +42,19 @@ def one_at_a_time(models: Subsets, axes: Sequence[Axes] | None = None) -> list[A
     design, y = models.design, models.design.y
     if not design.columns:
         raise RegselError("These models have no predictor to draw. Add one to the formula.")
-    correlations = np.array([np.corrcoef(x, y)[0, 1] for x in design.x.T])
-    shown = np.sort(np.argsort(-np.abs(correlations), kind="stable")[:MOST_PANELS])
+    weights = design.problem.case_weights
+    covariances = np.array([np.cov(x, y, aweights=weights) for x in design.x.T])
+    slopes = covariances[:, 0, 1] / covariances[:, 0, 0]
+    r2 = slopes * covariances[:, 0, 1] / covariances[:, 1, 1]
+    shown = np.sort(np.argsort(-r2, kind="stable")[:MOST_PANELS])
     drawn = panels(axes, len(shown), PANELS_IN_A_ROW, height=2.9 if len(shown) <= 5 else 2.2)
     for place, (ax, column) in enumerate(zip(drawn, shown, strict=True)):
-        x, correlation = design.x[:, column], correlations[column]
+        x = design.x[:, column]
         ends = np.array([x.min(), x.max()])
         draw_cases(ax, x, y)
-        ax.plot(ends, fitted_line(x, y, ends), color=BLUE)
-        ax.set(xlabel=short_label(design.columns[column], 18), title=f"R² = {correlation**2:.2f}")
+        x_mean, y_mean = np.average([x, y], axis=1, weights=weights)
+        ax.plot(ends, y_mean + slopes[column] * (ends - x_mean), color=BLUE)
+        ax.set(xlabel=short_label(design.columns[column], 18), title=f"R² = {r2[column]:.2f}")
         if place % PANELS_IN_A_ROW == 0:
             ax.set_ylabel(short_label(design.response, 18))
     return drawn
@@ -84,8 +88,9 @@ def sums_of_squares(model: Model, axes: Sequence[Axes] | None = None) -> list[Ax
         (column,) = columns_of(model)
         x, label = design.x[:, column], short_label(design.columns[column])
     ends = [x.argmin(), x.argmax()]
+    mean = np.average(y, weights=design.problem.case_weights)
     fits = [
-        (np.full(len(y), y.mean()), ORANGE, f"The mean: TSS = {design.tss:.4g}"),
+        (np.full(len(y), mean), ORANGE, f"The mean: TSS = {design.tss:.4g}"),
         (fitted, BLUE, f"The model: RSS = {model.rss:.4g}"),
     ]
     drawn = panels(axes, 2, 2, height=3.6)

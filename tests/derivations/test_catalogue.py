@@ -139,8 +139,6 @@ def test_names_in_any_case_and_a_penalty_either_way(subsets):
         (rt.fpe_alpha(3), {"alpha": 2}, "does not depend on alpha"),
         ("fpe_alpha", {}, "needs its penalty"),
         ("log_bayes_factor", {}, "against="),
-        ("log_bayes_factor", {"prior": "flat"}, "no prior 'flat'"),
-        ("log_bayes_factor", {"prior": "liang", "g": 5}, "has no g"),
         ("aic", {"g": 5}, "does not depend on g"),
         ("posterior", {"alpha": 2, "mu": 0.2}, "not both"),
         ("mu_alpha", {"mu": 1}, "between 0 and 1"),

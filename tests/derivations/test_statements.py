@@ -68,3 +68,25 @@ def test_a_model_that_underfits_can_hold_most_of_the_probability(subsets):
     assert posterior.probability(posterior.best) == pytest.approx(0.88, abs=0.005)
     assert derivation.steps[-1].error < -5
     assert "can give them most of it" in derivation.remark
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"prior": "flat"}, "no prior"), ({"prior": "liang", "g": 5}, "no g")]
+)
+def test_a_prior_that_makes_no_sense_is_refused(subsets, options, message):
+    pair = subsets["hald"].best("bic"), subsets["hald"].model([])
+    with pytest.raises(rt.RegselError, match=message):
+        rt.derive("log_bayes_factor", pair[0], against=pair[1], **options)
+
+
+def test_case_weights_enter_r2_and_the_information():
+    weights = np.arange(1.0, 14)
+    models = rt.all_subsets("y ~ .", rt.load_dataset("hald"), case_weights=weights)
+    model, truth = models.model(["x4"]), models.model(["x1", "x2"])
+    check_arithmetic(rt.derive("r2", model))
+    f, g = (stats.norm(m.fit().fittedvalues, np.sqrt(m.rss / 13 / weights)) for m in (truth, model))
+    grid = np.linspace(20, 170, 3001)[:, None]
+    lost = integrate.trapezoid(f.pdf(grid) * (f.logpdf(grid) - g.logpdf(grid)), grid, axis=0)
+    derivation = rt.derive("kullback_leibler", model, against=truth)
+    check_arithmetic(derivation)
+    assert derivation.value == pytest.approx(lost.sum())

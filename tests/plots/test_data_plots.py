@@ -28,7 +28,9 @@ def line(ax, label):
     return found.get_xydata()
 
 
-def test_each_panel_has_its_own_least_squares_line(bridge):
+@pytest.mark.parametrize("weights", [None, "Case"])
+def test_each_panel_has_its_own_least_squares_line(weights):
+    bridge = rt.all_subsets(BRIDGE, rt.load_dataset("bridge"), case_weights=weights)
     axes = rt.plots.one_at_a_time(bridge, Figure().subplots(1, 5))
     for ax, term in zip(axes, bridge.terms, strict=True):
         fit, ends = bridge.model([term]).fit(), ax.lines[-1].get_xydata()
