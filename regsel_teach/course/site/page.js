@@ -24,12 +24,17 @@
     box.classList.toggle("cut-right", hidden - box.scrollLeft > 1);
   }
 
-  function fitAll(root) {
+  function wrapTables(root) {
     for (const table of root.querySelectorAll(":not(.scroll) > table")) {
       const box = element("div", "scroll");
       table.replaceWith(box);
       box.append(table);
+      for (const cell of table.querySelectorAll(".output td")) cell.classList.toggle("long", cell.textContent.length > 30);
     }
+  }
+
+  function fitAll(root) {
+    wrapTables(root);
     const tooWide = (formula) => formula.style.fontSize || formula.scrollWidth > formula.clientWidth;
     [...root.querySelectorAll(".formula")].filter(tooWide).forEach(shrink);
     for (const box of root.querySelectorAll(".scroll, .formula, pre.columns, .picture")) {
@@ -67,7 +72,14 @@
   const main = document.querySelector("main");
   const contents = document.querySelector("#contents");
   main.querySelectorAll(".picture").forEach(offerEnlarging);
-  fitAll(main);
+  wrapTables(main);
+  // The first screen appears before the rest is laid out, unless the address leads further down.
+  const settle = () => {
+    main.classList.add("settled");
+    fitAll(main);
+  };
+  if (location.hash) settle();
+  else requestAnimationFrame(() => setTimeout(settle));
   document.fonts.addEventListener("loadingdone", () => fitAll(main));
   addEventListener("resize", () => fitAll(main));
   main.addEventListener("toggle", (event) => fitAll(event.target), true);

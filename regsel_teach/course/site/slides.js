@@ -4,6 +4,7 @@ const deck = (() => {
   const ROOM = { width: 1152, height: 640 };
   const PICTURE = { most: 560, comfortable: 370, least: 200 };
   const [SMALLEST_TYPE, LARGEST_TYPE] = [0.3, 1.12];
+  const SMALLEST_CODE = 0.8;
   const slides = [...document.querySelectorAll(".slide")];
   const place = { slide: 0, pauses: 0, allSteps: false };
 
@@ -11,6 +12,13 @@ const deck = (() => {
   function pauses(slide) {
     const steps = slide.matches(".all-steps") ? ".step" : ".step.key";
     return [...slide.querySelectorAll(`.fragment, .derivation > :is(${steps}, .remark)`)];
+  }
+
+  // A line of code that is a little too long is set smaller, and not broken.
+  function avoidBreaking(code) {
+    code.style.cssText = "white-space: pre";
+    const share = code.clientWidth / code.scrollWidth;
+    code.style.cssText = share < 1 ? `--code: ${Math.max(SMALLEST_CODE, share - 0.02)}` : "";
   }
 
   // Pictures give way first, then the type, and then pictures again.
@@ -44,6 +52,7 @@ const deck = (() => {
       const shown = [...slide.querySelectorAll(".derivation > *")].filter((part) => part.offsetHeight);
       for (const part of shown.slice(0, -1)) if (excess() > 0) part.classList.add("passed");
     }
+    content.querySelectorAll("pre").forEach(avoidBreaking);
     shrinkPicture(PICTURE.comfortable);
     shrinkType(0.81);
     shrinkPicture(PICTURE.least);
