@@ -20,7 +20,7 @@ from PIL import Image
 from ..derivations.derivation import split_steps
 from ..errors import RegselError
 from ..stills import WIDGET_VIEW
-from .markup import code_html, markdown_html, safe_html
+from ..typeset.markup import code_html, markdown_html, safe_html
 from .recording.packing import RECORDING, widget_script
 from .sources import Source, own_files
 from .templates import render

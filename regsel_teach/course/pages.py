@@ -12,12 +12,12 @@ import nbformat
 from bs4 import BeautifulSoup
 from pygments.formatters import HtmlFormatter
 
+from ..typeset.fonts import FONTS, MATHS_CSS, site_font
 from .cells import Cell, CellWriter
 from .contents import FIRST_LESSON
 from .deck import Slide, deal
-from .fonts import FONTS, SITE, site_font
 from .sources import INDEX, Source
-from .templates import render
+from .templates import SITE, render
 
 #: Lists the site's pages, so that exporting one more lesson leaves the others in the contents.
 CONTENTS = PurePosixPath("assets/contents.json")
@@ -182,7 +182,10 @@ def _without_outputs(source: Source) -> str:
 
 
 def _shared_files() -> dict[PurePosixPath, bytes]:
-    files = {path.name: path.read_bytes() for path in [*SITE.glob("*.css"), *SITE.glob("*.js")]}
+    files = {
+        path.name: path.read_bytes()
+        for path in [MATHS_CSS, *SITE.glob("*.css"), *SITE.glob("*.js")]
+    }
     files["code.css"] = "\n".join(
         HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
     ).encode()

@@ -1,10 +1,11 @@
 """The HTML templates of the exported site, which are in the folder ``site``."""
 
+from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
 
-from .fonts import SITE
+SITE = Path(__file__).parent / "site"
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(SITE), autoescape=True, trim_blocks=True, lstrip_blocks=True

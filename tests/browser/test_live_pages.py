@@ -10,10 +10,10 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 import regsel_teach as rt
-from regsel_teach.course.markup import markdown_html
 from regsel_teach.course.recording.packing import RECORDING
 from regsel_teach.course.recording.recorder import record
 from regsel_teach.errors import RegselError
+from regsel_teach.typeset.markup import markdown_html
 from regsel_teach.widgets.canvas import new_figure
 from regsel_teach.widgets.controls import slider
 from regsel_teach.widgets.live import Live

@@ -11,8 +11,8 @@ import numpy as np
 from bs4 import BeautifulSoup
 
 from ...errors import RegselError
+from ...typeset.markup import safe_html
 from ...widgets.live import Live
-from ..markup import safe_html
 from .stops import Stops, count_states, thinned
 
 

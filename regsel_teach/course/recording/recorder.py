@@ -7,9 +7,9 @@ from typing import Any
 
 from ...display import Report
 from ...errors import RegselError
+from ...typeset.markup import markdown_html, safe_html
 from ...widgets.canvas import CSS_PIXELS_PER_INCH
 from ...widgets.live import Live
-from ..markup import markdown_html, safe_html
 from .frames import Frames
 from .packing import as_text
 from .panel import Panel

@@ -10,7 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...course.fonts import maths_style
+from ...typeset.fonts import maths_style
 from .accounts import CANVAS, account_of, feedback_prefix
 from .entries import Entry, Outline, Topic, digest
 from .pages import render

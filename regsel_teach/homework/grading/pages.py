@@ -38,7 +38,7 @@ def _with_maths(text: str, for_jupyter: bool = False) -> Markup:
     text = WRAPPED_LINE.sub(r"\1 ", text)
     if "$" not in text and "\\" not in text:
         return escape(text)
-    from ...course.markup import IN_HTML, safe_html
+    from ...typeset.markup import IN_HTML, safe_html
 
     pieces, end = [], 0
     for found in IN_HTML.finditer(text):
@@ -58,7 +58,7 @@ def _jupyter_formula(latex: str) -> str:
 
 def _markdown(text: str) -> Markup:
     """The instructor's own Markdown, typeset."""
-    from ...course.markup import markdown_html
+    from ...typeset.markup import markdown_html
 
     return Markup(markdown_html(text))
 

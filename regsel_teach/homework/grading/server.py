@@ -6,8 +6,8 @@ from functools import cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from ...course.fonts import maths_style
 from ...errors import RegselError
+from ...typeset.fonts import maths_style
 from .marking import Marking
 from .pages import TEMPLATES, render
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
 
-SITE = Path(__file__).parent / "site"
+MATHS_CSS = Path(__file__).with_name("maths.css")
 
 #: Each is under the SIL Open Font License, whose notice is kept within the font.
 FONTS = {
@@ -70,7 +70,7 @@ def maths_style(markup: str) -> str:
     >>> "@font-face" in maths_style("<p>No formula</p>")
     False
     """
-    style = (SITE / "maths.css").read_text("utf-8")
+    style = MATHS_CSS.read_text("utf-8")
     if "<math" not in markup:
         return style
     font = base64.b64encode(web_font("maths", markup)).decode("ascii")

@@ -1,10 +1,10 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from regsel_teach.course.fonts import maths_style
-from regsel_teach.course.markup import markdown_html, safe_html
-from regsel_teach.course.typesetting import typeset
 from regsel_teach.display import Report
+from regsel_teach.typeset.fonts import maths_style
+from regsel_teach.typeset.markup import markdown_html, safe_html
+from regsel_teach.typeset.typesetting import typeset
 
 
 def parsed(markup):
