@@ -47,7 +47,8 @@ def source(thing: object) -> Source:
     file = Path(inspect.getfile(function)) if hasattr(function, "__code__") else Path()
     if not file.is_relative_to(PACKAGE):
         raise RegselError("rt.source takes a criterion or a function of this package, or its name.")
-    return _find(function.__qualname__.split(".<locals>")[0].split(".")[-1], [file])
+    *owners, name = function.__qualname__.split(".<locals>")[0].split(".")
+    return _find(name, [file], owner=owners[-1] if owners else "")
 
 
 def _is_about_something_else(file: Path) -> tuple[bool, Path]:
@@ -60,12 +61,18 @@ def _is_about_something_else(file: Path) -> tuple[bool, Path]:
     ), file
 
 
-def _find(name: str, files: list[Path]) -> Source:
+def _find(name: str, files: list[Path], owner: str = "") -> Source:
+    """The first function of this name, in the class `owner` if there is one."""
     for file in files:
         text = file.read_text("utf-8")
         if f"def {name}(" not in text:
             continue
-        for node in ast.walk(ast.parse(text)):
+        nodes = list(ast.walk(ast.parse(text)))
+        if owner:
+            nodes = next(
+                [*n.body] for n in nodes if isinstance(n, ast.ClassDef) and n.name == owner
+            )
+        for node in nodes:
             if isinstance(node, ast.FunctionDef) and node.name == name:
                 return Source(file.relative_to(PACKAGE.parent).as_posix(), _code(node, text))
     from .scores.criteria import CRITERIA

@@ -22,3 +22,8 @@ def test_a_function_or_method_is_shown_without_its_docstring():
 def test_anything_else_is_refused(thing):
     with pytest.raises(rt.RegselError):
         rt.source(thing)
+
+
+def test_a_method_is_told_from_another_class_s_method_of_the_same_name():
+    assert "betaln" in rt.source(rt.priors.beta().log_weight).code
+    assert "self.a" in rt.source(rt.priors.hyper_g().log_density).code
