@@ -1,5 +1,7 @@
 """Pictures of simulations, each with its Monte Carlo error in view."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -24,7 +26,12 @@ QUANTITIES = {
 SHARES = ("found", "overfit", "underfit", "reported", "coverage", "in_model", "overall")
 MARKERS = "os^Dv<>P"
 #: Series often coincide. Each is thinner than the last, and broken, so that none hides another.
-STROKES = ((3.4, "-"), (2.2, (0, (3.5, 1.5))), (1.8, (0, (2, 2))), (1.5, (0, (1, 1.6))))
+STROKES: tuple[tuple[float, Any], ...] = (
+    (3.4, "-"),
+    (2.2, (0, (3.5, 1.5))),
+    (1.8, (0, (2, 2))),
+    (1.5, (0, (1, 1.6))),
+)
 
 
 @styled()

@@ -112,7 +112,7 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     True
     >>> widget.close()
     """
-    figure, panels = new_figure(1, 3, height=2.9)
+    figure, panels = new_figure(1, 3, height=2.8)
     quantities = {
         "coverage": ("Of those reported", "Coverage", (-0.03, 1.03)),
         "overall": ("Of all samples", "Coverage", (-0.03, 1.03)),

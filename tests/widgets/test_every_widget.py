@@ -61,7 +61,7 @@ def test_there_is_a_still_and_names_stay_text(name, available):
         assert still.width == 2 * metadata["image/png"]["width"]
         assert len(metadata["image/png"]["alt"]) > 20
     else:
-        assert bundle["text/html"]
+        assert bundle["text/markdown"]
     widget.set(**{key: settings(control)[-1] for key, control in widget.controls.items()})
     pages = [c.value for c in widget.box.children if isinstance(c, ipywidgets.HTML)]
     assert not any("<b>" in page or "($)" in page for page in pages)
