@@ -26,6 +26,7 @@ from . import (
 )
 from .definition import from_definition
 from .derivation import Derivation
+from .influence import cooks_distance, largest_cooks_distance
 from .kullback_leibler import information_lost, kullback_leibler
 from .theorem_2_1 import theorem_2_1
 from .theorem_3_1 import theorem_3_1
@@ -96,6 +97,11 @@ def _kullback_leibler(w: Working, against: Any = None) -> Derivation:
     return w.finish("Deriving the Kullback–Leibler information", information_lost(w.model, against))
 
 
+def _cooks_distance(w: Working) -> Derivation:
+    cooks_distance(w)
+    return w.finish("Deriving Cook's distance", largest_cooks_distance(w.model))
+
+
 def _log_bayes_factor(
     w: Working, against: Any = None, g: float | None = None, prior: str = "g"
 ) -> Derivation:
@@ -136,6 +142,7 @@ TOPICS = {
     "theorem_2_1": Topic(_theorem_2_1, ("alpha", "mu")),
     "theorem_3_1": Topic(_theorem_3_1),
     "kullback_leibler": Topic(_kullback_leibler, ("against",)),
+    "cooks_distance": Topic(_cooks_distance),
     "log_bayes_factor": Topic(_log_bayes_factor, ("against", "g", "prior")),
     "log_pseudo_bayes_factor": Topic(_log_pseudo_bayes_factor, ("against",)),
 }
@@ -168,8 +175,8 @@ def derive(
     ----------
     what
         A criterion or its name, or one of "fpe_alpha", "mu_alpha", "posterior", "theorem_2_1",
-        "theorem_3_1", "kullback_leibler", "log_bayes_factor" and "log_pseudo_bayes_factor", in
-        any letter case.
+        "theorem_3_1", "kullback_leibler", "cooks_distance", "log_bayes_factor" and
+        "log_pseudo_bayes_factor", in any letter case.
     model
         From ``models.best(...)``, ``models.model([...])`` or any search.
     alpha, mu

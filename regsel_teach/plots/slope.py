@@ -1,6 +1,7 @@
 """One slope of a model, as a simple regression that can be drawn."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from ..arrays import Floats, Ints, Numbers
 from ..errors import RegselError, unknown_name
 from ..scores.model import Model
 from .arguments import require_model
-from .lines import draw_cases, slope_of
+from .lines import draw_cases
 from .marks import legend_above
 from .style import BLUE, GREY, axes, short_label, styled
 
@@ -31,6 +32,7 @@ class Slope:
     x: Floats
     y: Floats
     labels: dict[str, str]
+    weights: Floats  #: of the cases, which are all 1 if there are no case weights
 
     @classmethod
     def of(cls, model: Model, term: str | None) -> "Slope":
@@ -45,25 +47,34 @@ class Slope:
             raise unknown_name("column of this model called", name, names)
         chosen = columns[names.index(name)]
         pair = np.column_stack([design.x[:, chosen], design.y])
-        others = design.x[:, columns[columns != chosen]]
-        basis = np.linalg.qr(others - others.mean(axis=0)).Q
-        x, y = (pair - basis @ (basis.T @ (pair - pair.mean(axis=0)))).T
+        problem = design.problem
+        weights = np.ones(len(pair)) if problem.case_weights is None else problem.case_weights
+        roots, others = np.sqrt(weights)[:, None], columns[columns != chosen]
+        basis = np.linalg.qr(roots * (design.x[:, others] - problem.means[others])).Q
+        centred = roots * (pair - problem.means[[chosen, -1]])
+        x, y = (pair - basis @ (basis.T @ centred) / roots).T
         note = ", adjusted" if len(names) > 1 else ""
         labels = {"xlabel": short_label(name) + note, "ylabel": short_label(design.response) + note}
-        return cls(name, x, y, labels)
+        return cls(name, x, y, labels, weights)
+
+    @cached_property
+    def centre(self) -> Floats:
+        """The means of x and y."""
+        return np.average([self.x, self.y], axis=1, weights=self.weights)
 
     @property
     def spread(self) -> float:
         """The sum of squares of x about its mean."""
-        return float(np.sum((self.x - self.x.mean()) ** 2))
+        return float(self.weights @ (self.x - self.centre[0]) ** 2)
 
     @property
     def estimate(self) -> float:
-        return slope_of(self.x, self.y)
+        products = (self.x - self.centre[0]) * (self.y - self.centre[1])
+        return float(self.weights @ products) / self.spread
 
     def line(self, slope: float, x: Numbers) -> Numbers:
         """The height of the line with this slope through the centre of the points."""
-        return self.y.mean() + slope * (x - self.x.mean())
+        return self.centre[1] + slope * (x - self.centre[0])
 
     @property
     def ends(self) -> Floats:
@@ -76,6 +87,7 @@ def added_variable(model: Model, term: str | None = None, ax: Axes | None = None
 
     The part that the other predictors explain is removed from this predictor and from the
     response. The line through what remains has the slope that the predictor has in the model.
+    Case weights count in both steps.
 
     Parameters
     ----------

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 
 from ..errors import RegselError
 from ..escaping import as_plot_label
+from .ticks import shorten_ticks
 
 # Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -86,29 +87,31 @@ def styled() -> Iterator[None]:
 def axes(ax: Axes | None, height: float = 4.0) -> Axes:
     """The caller's axes, or those of a new figure that is `height` inches tall."""
     if isinstance(ax, Axes):
-        return ax
+        return shorten_ticks(ax)
     if ax is not None:
         raise RegselError(f"ax must be Matplotlib axes or None, not a {type(ax).__name__}.")
     from matplotlib import pyplot  # Widgets bring their own axes, and never load pyplot.
 
-    return pyplot.subplots(figsize=(STYLE["figure.figsize"][0], height))[1]
+    return shorten_ticks(pyplot.subplots(figsize=(STYLE["figure.figsize"][0], height))[1])
 
 
-def panels(given: Sequence[Axes] | None, count: int, in_a_row: int, height: float) -> list[Axes]:
-    """The caller's axes, or `count` new ones that share a y axis, in rows `height` inches tall."""
+def panels(
+    given: Sequence[Axes] | None, count: int, in_a_row: int, height: float, sharey: bool = True
+) -> list[Axes]:
+    """The caller's axes, or `count` new ones in rows that are `height` inches tall."""
     if given is not None:
         chosen = list(np.ravel(np.array(given, object)))
         if len(chosen) != count or not all(isinstance(ax, Axes) for ax in chosen):
             raise RegselError(f"This plot has {count} panels. Give {count} axes, or none.")
-        return chosen
+        return [shorten_ticks(ax) for ax in chosen]
     from matplotlib import pyplot
 
     n_rows, n_columns = -(-count // in_a_row), min(count, in_a_row)
     size = (9.6, n_rows * height)
-    grid = pyplot.subplots(n_rows, n_columns, figsize=size, sharey=True, squeeze=False)[1]
+    grid = pyplot.subplots(n_rows, n_columns, figsize=size, sharey=sharey, squeeze=False)[1]
     for spare in grid.flat[count:]:
         spare.remove()
-    return list(grid.flat[:count])
+    return [shorten_ticks(ax) for ax in grid.flat[:count]]
 
 
 def short_label(name: str, most: int = 24) -> str:

@@ -7,9 +7,12 @@ their inflation factors, and the leverage of any case, old or new.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
 from ..arrays import Bools, Floats, Ints, batches
+from ..design.fit import Fit
 from ..design.problem import Problem
+from ..errors import proportion
 from ..kernels.triangle import triangle_of
 
 #: A case with more leverage than this decides its own fit.
@@ -76,6 +79,12 @@ class Estimates:
             blocks = triangle_of(self.triangle[:, own]), triangle_of(inverse[own].T)
             factors[term] = np.prod(np.diag(blocks[0]) * np.diag(blocks[1])) ** 2
         return factors
+
+
+def half_widths(fit: Fit, variances: Floats, level: float) -> Floats:
+    """How far t intervals reach on each side, for estimates with these variances in units of σ²."""
+    quantile = stdtrit(fit.residual_df, (1 + proportion("level", level)) / 2)
+    return quantile * np.sqrt(variances * fit.rss / fit.residual_df)
 
 
 def influence_of_cases(

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ..arrays import Bools, Floats
 from ..design.case_weights import CaseWeights
@@ -14,9 +13,8 @@ from ..design.design import Design
 from ..design.fit import Fit
 from ..design.frame import as_table
 from ..display import Report, Reported, Table, format_terms, with_notes
-from ..errors import proportion
 from .criteria import USUAL_CRITERIA, Criterion, as_criteria, as_criterion
-from .estimates import Estimates, influence_of_cases
+from .estimates import Estimates, half_widths, influence_of_cases
 from .summary import Summary
 
 if TYPE_CHECKING:
@@ -181,11 +179,10 @@ class Model(Reported):
            mean  lower  upper
         0  96.0   90.4  101.5
         """
-        table, df = as_table(new_data), self.statistics.residual_df
+        table = as_table(new_data)
         means, variances = self.estimates.at(self.design.frame.encode(table, self.included))
         variances += self.design.noise_of(table, interval, case_weights)
-        quantile = stdtrit(df, (1 + proportion("level", level)) / 2)
-        reach = quantile * np.sqrt(variances * self.rss / df)
+        reach = half_widths(self.statistics, variances, level)
         values = np.column_stack([means, means - reach, means + reach])
         values[np.isnan(reach)] = np.nan
         return self._noted(pd.DataFrame(values, table.index, ["mean", "lower", "upper"]))
