@@ -1,3 +1,8 @@
+from .bands import prediction_intervals as prediction_intervals
+from .checks import diagnostics as diagnostics
+from .checks import influence as influence
+from .checks import normal_quantiles as normal_quantiles
+from .checks import residuals as residuals
 from .correspondence import distance_by_alpha as distance_by_alpha
 from .correspondence import link as link
 from .correspondence import score_and_probability as score_and_probability

@@ -1,4 +1,5 @@
 from .builder import model_builder as model_builder
+from .collinear import collinearity as collinearity
 from .curse import winners_curse as winners_curse
 from .derivation_steps import derivation_steps as derivation_steps
 from .holding import hold_fixed as hold_fixed
