@@ -4,6 +4,7 @@ import base64
 import html
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cache
 from typing import Any
 
 import ipywidgets
@@ -21,6 +22,7 @@ from .still import still_png
 
 # Widgets give their text the line height of a button, which suits neither prose nor tables.
 READOUT = '<div class="jp-RenderedHTMLCommon" style="line-height:1.4;padding:0">{}</div>'
+FORMULA_SIZES = "math { font-size: 1.2em } .jp-RenderedHTMLCommon:has(math) p { margin: 0.5em 0 }"
 # An Image widget takes no alt text (a tooltip breaks its view), so this speaks for it.
 ALT = '<div role="img" aria-label="{}"></div>'
 
@@ -79,9 +81,10 @@ class Live:
         self.canvas = None if figure is None else Canvas(figure)
         self._draw: Callable[..., Any] | None = draw
         self.links = list(links)
+        self._typeset = typeset
         self._held = False
         self._drawn: dict[str, Any] = {}
-        self._text = ipywidgets.Output() if typeset else ipywidgets.HTML()
+        self._text = ipywidgets.HTML()
         self._picture = [] if figure is None else [_picture(figure)]
         self.rows = [row(*self.controls.values())] if rows is None else list(rows)
         self.box = ipywidgets.VBox(
@@ -89,6 +92,8 @@ class Live:
             layout={"max_width": f"{WIDTH * CSS_PIXELS_PER_INCH:.0f}px"},
         )
         in_browser = InBrowser(_family(self.box))
+        if typeset:
+            in_browser.hidden.children += (ipywidgets.HTML(_formula_style()),)
         self._view = ipywidgets.VBox([in_browser.hidden, self.box]).add_class("regsel-live")
         self._hidden_links = in_browser.links
         _close_with_rerun(self)
@@ -180,13 +185,9 @@ class Live:
 
     def _say(self, readout: Any) -> None:
         self.readout = readout
-        if isinstance(self._text, ipywidgets.Output):
-            self._text.outputs = (
-                {"output_type": "display_data", "data": _formatted(readout), "metadata": {}},
-            )
-        else:
-            alt = ALT.format(html.escape(self.alt)) if self.alt else ""
-            self._text.value = alt + READOUT.format(readout._repr_html_())
+        alt = ALT.format(html.escape(self.alt)) if self.alt else ""
+        markup = _typeset_html(readout) if self._typeset else readout._repr_html_()
+        self._text.value = alt + READOUT.format(markup)
 
     def close(self) -> None:
         """Take the widget off the page, and let go of its figure and its data."""
@@ -223,6 +224,23 @@ def _formatted(readout: Any) -> dict[str, str]:
     if hasattr(readout, "_repr_markdown_"):
         return {"text/plain": repr(readout), "text/markdown": readout._repr_markdown_()}
     return {"text/plain": repr(readout), "text/html": readout._repr_html_()}
+
+
+def _typeset_html(readout: Any) -> str:
+    """Formulas as MathML, which the browser draws. Few notebooks typeset LaTeX within a widget."""
+    from ..course.markup import markdown_html
+
+    shown = _formatted(readout)
+    return shown.get("text/html") or markdown_html(shown["text/markdown"])
+
+
+@cache
+def _formula_style() -> str:
+    from ..course.fonts import maths_style, site_font
+
+    font = f"data:font/woff;base64,{base64.b64encode(site_font('maths')).decode('ascii')}"
+    face = f'@font-face {{ font-family: Maths; src: url("{font}"); }}'
+    return f"<style>{face} .regsel-live {{ {maths_style('')} {FORMULA_SIZES} }}</style>"
 
 
 def _picture(figure: Figure) -> ipywidgets.Image:

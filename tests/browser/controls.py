@@ -6,7 +6,7 @@ BUTTONS = "button, input[type=radio]"
 BOXES = "input[type=checkbox]"
 LISTS = "select"
 
-APPEARANCE = """(widget) => [...widget.querySelectorAll("img, .widget-html, .widget-output")]
+APPEARANCE = """(widget) => [...widget.querySelectorAll("img, .widget-html")]
     .map((part) => part.src ?? part.textContent).join()"""
 
 

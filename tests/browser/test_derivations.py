@@ -31,8 +31,8 @@ def test_every_derivation_is_typeset_and_fits(lab):
 def test_next_reveals_a_typeset_step(lab):
     notebook = lab.run(f'{SET_UP}\nrt.widgets.derivation_steps(rt.derive("aic", model))')
     notebook.page.get_by_role("button", name="Next", exact=True).press("Enter")
-    notebook.page.locator(".widget-output mjx-container[display]").last.wait_for()
-    text = notebook.page.locator(".widget-output").last.inner_text()
+    notebook.page.locator(".widget-html .formula math").last.wait_for()
+    text = notebook.page.locator(".widget-html").last.inner_text()
     assert "1. " in text and "2. " not in text and "Cost ($) ~ Price ($)" in text
     assert notebook.raw_latex() == []
     assert notebook.errors() == []
