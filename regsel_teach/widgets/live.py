@@ -228,7 +228,7 @@ def _formatted(readout: Any) -> dict[str, str]:
 
 def _typeset_html(readout: Any) -> str:
     """Formulas as MathML, which the browser draws. Few notebooks typeset LaTeX within a widget."""
-    from ..course.markup import markdown_html
+    from ..typeset.markup import markdown_html
 
     shown = _formatted(readout)
     return shown.get("text/html") or markdown_html(shown["text/markdown"])
@@ -236,7 +236,7 @@ def _typeset_html(readout: Any) -> str:
 
 @cache
 def _formula_style() -> str:
-    from ..course.fonts import maths_style, site_font
+    from ..typeset.fonts import maths_style, site_font
 
     font = f"data:font/woff;base64,{base64.b64encode(site_font('maths')).decode('ascii')}"
     face = f'@font-face {{ font-family: Maths; src: url("{font}"); }}'
