@@ -90,10 +90,10 @@ def _wait_for_server(process, runtime, log):
     while process.poll() is None and time.monotonic() < deadline:
         # The log names the URL only once the server's file is complete.
         if b"?token=" in log.read_bytes():
-            info = next(list_running_servers(str(runtime)))
-            with socket.socket() as probe:  # It starts to listen a moment later.
-                if probe.connect_ex(("127.0.0.1", info["port"])) == 0:
-                    return info
+            for info in list_running_servers(str(runtime)):
+                with socket.socket() as probe:  # It starts to listen a moment later.
+                    if probe.connect_ex(("127.0.0.1", info["port"])) == 0:
+                        return info
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8', 'replace')}")
 
