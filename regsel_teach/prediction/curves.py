@@ -62,6 +62,12 @@ def fitted_by_least_squares(design: Design, included: Bools) -> Fits:
     return Fits(least_squares_slopes(design.problem, columns), columns)
 
 
+def fitted_at_sizes(design: Design, ladder: Bools, sizes: Ints) -> Fits:
+    """A fit for each size. Where factors make the ladder skip one, the next smaller stands in."""
+    rows = np.searchsorted(design.space.sizes(ladder), sizes, side="right") - 1
+    return fitted_by_least_squares(design, ladder[rows])
+
+
 def curve_of(
     training: Training, method: str, fold_of_case: Ints, penalties: Floats | None = None
 ) -> Curve:
@@ -85,10 +91,7 @@ def _by_size(training: Training, method: str, fold_of_case: Ints, fewest: int) -
     sizes = space.sizes(on_all := ladder(training))
 
     def fit(cases: Training) -> Fits:
-        # With factors, a fold's steps may skip a size. Its next smaller model then stands in.
-        own = ladder(cases)
-        rows = np.searchsorted(space.sizes(own), sizes, side="right") - 1
-        return fitted_by_least_squares(cases.design, own[rows])
+        return fitted_at_sizes(cases.design, ladder(cases), sizes)
 
     errors = held_out_errors(training, fold_of_case, fit)
     return Curve(

@@ -15,7 +15,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Numbers
+from ..design.design import Design
 from ..design.problem import Problem
 from ..errors import RegselError
 from .folds import Training
@@ -91,6 +92,12 @@ class Penalised:
         return self.forced.sum() + kept.sum(axis=1)
 
 
+def matching_penalty(design: Design, method: str, alpha: Numbers) -> Numbers:
+    """The λ at which the fit minimises RSS + α σ̂²ₖ Σ |tⱼ|^q, for slopes tⱼ in units of σ̂ₖ/√n."""
+    unit = np.sqrt(design.sigma2_full / design.problem.total_weight)
+    return alpha * unit / 2 if method == "lasso" else alpha
+
+
 def ridge_slopes(x: Floats, y: Floats, penalties: Floats) -> Floats:
     """(xᵀx + λI)⁻¹xᵀy for each penalty λ, from one singular value decomposition.
 
@@ -121,7 +128,9 @@ def lasso_slopes(x: Floats, y: Floats, penalties: Floats) -> Floats:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # The result is checked instead.
         slopes = _by_least_angles(x, y, penalties)
-        for row in np.flatnonzero(distance_from_minimum(x, y, slopes, penalties) > TOLERANCE):
+        for row in np.flatnonzero(
+            distance_from_minimum(x, y, slopes, penalties) > TOLERANCE
+        ).tolist():
             starts = slopes[[row, max(row - 1, 0)]]
             start = starts[distance_from_minimum(x, y, starts, penalties[[row, row]]).argmin()]
             slopes[row] = lasso_path(

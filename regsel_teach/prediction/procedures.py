@@ -22,7 +22,7 @@ from ..weights.posterior import Posterior
 from ..weights.weighting import g_prior, liang
 from .curves import curve_of, fitted_by_least_squares
 from .folds import Dealer, Fits, Training
-from .sizes import best_ladder, forward_ladder
+from .sizes import MOST_SCORED, best_ladder, forward_ladder
 
 #: Each procedure that is not a criterion, and what it does.
 PROCEDURES = {
@@ -37,8 +37,7 @@ PROCEDURES = {
 }
 #: These cross-validate the training cases, in order to choose their own size or penalty.
 NESTED = ("subsets", "lasso", "ridge")
-#: Up to this many models, averaging and the leave-one-out criteria take them all.
-MOST_SCORED = 2**15
+#: Beyond `MOST_SCORED` models, averaging draws a sample of this shape.
 N_CHAINS, DRAWS_A_CHAIN = 20, 100
 
 Procedure = str | Criterion
@@ -91,14 +90,7 @@ class Runner:
 
     def choose(self, design: Design, rule: Criterion) -> Bools:
         """The terms that a criterion chooses."""
-        if rule.leave_one_out:
-            if count_models(design.space, MOST_SCORED)[0] <= MOST_SCORED:
-                return score_every_model(design).best(rule).included
-            self.note(
-                f"There are too many models to score by {rule.label}, so it chooses among those "
-                "of least RSS in each size."
-            )
-        ladder = best_ladder(design, None if rule.leave_one_out else rule)
+        ladder = best_ladder(design, rule)
         self._note_unproven(bool(len(ladder.unproven)))
         return ScoredModels.of(design, ladder.included).best(rule).included
 
@@ -106,7 +98,7 @@ class Runner:
         if unproven:
             self.note(
                 "There are too many subsets to prove every search, so some took the best model "
-                "that a fixed effort found."
+                "that a limited search found."
             )
 
     def note(self, sentence: str) -> None:

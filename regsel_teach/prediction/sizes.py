@@ -6,18 +6,22 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..design.design import Design
+from ..design.listing import count_models
 from ..kernels.sweep import sweep, swept_on_all
 from ..kernels.triangle import rss_by_qr
 from ..scores.criteria import Criterion
+from ..scores.scored import ScoredModels
 from ..search.branch_and_bound import branch_and_bound
 from ..search.exact import FEW_TERMS
 from ..search.incumbents import Incumbents
-from ..search.steps import neighbour_rss
+from ..search.steps import neighbour_rss, walk
 from ..search.subsets import score_every_model
 
 #: The work allowed for one search, of the many in a cross-validation. It counts operations and
 #: not seconds, so that every machine gives the same answer.
 MOST_SEARCH_WORK = 20_000_000
+#: Up to this many models, averaging and the leave-one-out criteria take them all.
+MOST_SCORED = 2**15
 #: Sweeps are accurate enough to order the terms while no variance inflation factor is above this.
 MOST_INFLATION = 1e6
 
@@ -50,13 +54,25 @@ def note_on_cap(design: Design, n_cases: int) -> str:
     )
 
 
-def best_ladder(design: Design, rule: Criterion | None = None) -> Ladder:
-    """The model of least RSS in each size or, given a `rule`, models that include its choice."""
+def best_ladder(
+    design: Design, rule: Criterion | None = None, most_work: int | None = None
+) -> Ladder:
+    """The model of least RSS in each size or, given a `rule`, models that include its choice.
+
+    A leave-one-out rule rules out no branch. So among many models it starts from its favourite of
+    the best of each size, and takes steps. That choice is unproven.
+    """
+    if rule and rule.leave_one_out:
+        if count_models(design.space, MOST_SCORED)[0] <= MOST_SCORED:
+            return Ladder(score_every_model(design).best(rule).included[None])
+        start = ScoredModels.of(design, best_ladder(design, None, most_work).included).best(rule)
+        end = walk(design, rule, "both", start.included)[-1].included
+        return Ladder(end[None], design.space.sizes(end[None]))
     if len(design.space.free) <= FEW_TERMS:
         scored = score_every_model(design)
         return Ladder(scored.included(scored.best_of_each_size()))
     incumbents = Incumbents(design, loss=rule and (lambda fit: rule.loss(rule(fit))))
-    _, unproven = branch_and_bound(incumbents, most_work=MOST_SEARCH_WORK)
+    _, unproven = branch_and_bound(incumbents, most_work=most_work or MOST_SEARCH_WORK)
     return Ladder(incumbents.included, np.flatnonzero(unproven))
 
 
@@ -114,7 +130,7 @@ def _swept(design: Design, included: Bools) -> Floats | None:
         return on_all
     swept = triangle.T @ triangle
     for column in np.flatnonzero(included):
-        sweep(swept, column)
+        sweep(swept, int(column))
     return swept
 
 

@@ -24,7 +24,7 @@ def predictions(procedure, formula, training, test, **options):
         return posterior.predict(test, interval="mean")["mean"]
     else:
         fit = rt.best_model(formula, training, procedure.replace("full", "r2"), **options)
-    return fit.fit().predict(test) if isinstance(fit, rt.Model) else fit.predict(test)["mean"]
+    return fit.predict(test)["mean"]
 
 
 @pytest.mark.parametrize(
@@ -98,16 +98,16 @@ def test_sampled_averaging_is_close_to_exact(monkeypatch):
     np.testing.assert_allclose(sampled.table.mse, exact.table.mse, rtol=0.02)
 
 
-def test_a_leave_one_out_criterion_among_many_terms_chooses_from_a_shortlist():
+def test_a_leave_one_out_criterion_among_many_terms_takes_steps():
     data = correlated(60, 20).assign(half=np.arange(60) % 2)
     result, total = rt.simulate.cross_validate("y ~ .", data, ["press"], folds="half"), 0
     for half, test in data.groupby("half"):
         training = data[data.half != half].drop(columns="half")
         table = rt.best_subsets("y ~ .", training, "press")
-        formula = "y ~ " + " + ".join(table.terms[table.press.idxmin()])
-        total += ((test.y - predictions("full", formula, training, test)) ** 2).sum()
+        steps = rt.stepwise("y ~ .", training, "press", start=table.terms[table.press.idxmin()])
+        total += ((test.y - steps.best.predict(test)["mean"]) ** 2).sum()
     assert result.table.mse["press"] == pytest.approx(total / 60)
-    assert "least RSS in each size" in result.setting
+    assert "limited search" in result.setting
 
 
 def test_more_predictors_than_cases():
