@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..errors import RegselError, finite_number, unknown_name
+from ..errors import RegselError, finite_number, unknown_name, whole_number
+from ..prediction.penalties import matching_penalty
 from ..scores import criteria
 from ..scores.criteria import CRITERIA, Criterion, FpeAlpha, fpe_alpha
 from ..scores.model import Model
@@ -26,8 +27,10 @@ from . import (
 )
 from .definition import from_definition
 from .derivation import Derivation
+from .holding_out import cross_validation
 from .influence import cooks_distance, largest_cooks_distance
 from .kullback_leibler import information_lost, kullback_leibler
+from .shrinkage import shrinkage
 from .theorem_2_1 import theorem_2_1
 from .theorem_3_1 import theorem_3_1
 from .working import Working
@@ -119,6 +122,23 @@ def _log_pseudo_bayes_factor(w: Working, against: Any = None) -> Derivation:
     return w.finish("Deriving the log pseudo-Bayes factor", value)
 
 
+def _cross_validation(w: Working, folds: int | None = None) -> Derivation:
+    n_cases = w.model.n_cases
+    folds = min(10, n_cases) if folds is None else whole_number("folds", folds, least=2)
+    if folds > n_cases:
+        raise RegselError(f"{n_cases} cases cannot fill {folds} folds. Use fewer.")
+    cross_validation(w, folds)
+    return w.finish("Deriving the penalty α of cross-validation", (2 * folds - 1) / (folds - 1))
+
+
+def _shrinkage(w: Working, alpha: float = 2) -> Derivation:
+    if finite_number("alpha", alpha) <= 0:
+        raise RegselError(f"A prior on the slopes needs a penalty alpha above 0, not {alpha}.")
+    shrinkage(w, alpha)
+    penalty = matching_penalty(w.model.design, "lasso", alpha)
+    return w.finish("Deriving ridge regression and the lasso from their priors", penalty)
+
+
 def _rival(against: object) -> Model:
     if not isinstance(against, Model):
         raise RegselError(
@@ -136,6 +156,8 @@ class Topic:
 
 
 TOPICS = {
+    "cross_validation": Topic(_cross_validation, ("folds",)),
+    "shrinkage": Topic(_shrinkage, ("alpha",)),
     "fpe_alpha": Topic(_fpe_alpha, ("alpha",)),
     "mu_alpha": Topic(_mu_alpha, ("alpha", "mu")),
     "posterior": Topic(_posterior, ("alpha", "mu")),
@@ -168,6 +190,7 @@ def derive(
     against: Model | None = None,
     g: float | None = None,
     prior: str | None = None,
+    folds: int | None = None,
 ) -> Derivation:
     """Derive a result from its idea, step by step, with one model's numbers put in.
 
@@ -175,19 +198,22 @@ def derive(
     ----------
     what
         A criterion or its name, or one of "fpe_alpha", "mu_alpha", "posterior", "theorem_2_1",
-        "theorem_3_1", "kullback_leibler", "cooks_distance", "log_bayes_factor" and
-        "log_pseudo_bayes_factor", in any letter case.
+        "theorem_3_1", "kullback_leibler", "cooks_distance", "cross_validation", "shrinkage",
+        "log_bayes_factor" and "log_pseudo_bayes_factor", in any letter case.
     model
         From ``models.best(...)``, ``models.model([...])`` or any search.
     alpha, mu
         The penalty, or the prior probability of a predictor, for "mu_alpha", "posterior" and
         "theorem_2_1". With neither, α = 2. Given `mu`, "mu_alpha" works back to α.
+        "shrinkage" takes `alpha` alone.
     against
         The other model of a Bayes or pseudo-Bayes factor. For "kullback_leibler", the model
         whose fit is taken as the truth.
     g, prior
         For "log_bayes_factor", as in `log_bayes_factor`: the g-prior with g = n, unless you give
         another number `g`, or ``prior="liang"``.
+    folds
+        For "cross_validation", how many there are. By default, 10.
 
     Returns
     -------
@@ -212,7 +238,7 @@ def derive(
             'derive needs a name and then one model, as in rt.derive("aic", models.best("aic")).'
         )
     topic = _find(what)
-    offered = {"alpha": alpha, "mu": mu, "against": against, "g": g, "prior": prior}
+    offered = {"alpha": alpha, "mu": mu, "against": against, "g": g, "prior": prior, "folds": folds}
     options = {name: value for name, value in offered.items() if value is not None}
     for name in options:
         if name not in topic.options:

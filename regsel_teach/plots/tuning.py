@@ -1,5 +1,7 @@
 """Held-out error by size or by penalty, and the paths of ridge regression and the lasso."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -80,18 +82,37 @@ def error_curve(result: Tuned | pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def draw_paths(ax: Axes, x: Floats, slopes: Floats, names: list[str], **style: object) -> None:
-    """A line for each column of `slopes`. Those that go furthest are named, on the right."""
-    named = np.argsort(-abs(slopes).max(axis=0), kind="stable")[:MOST_NAMED]
-    ax.axhline(0, color=GREY, linewidth=0.8)
+class PathStyle(NamedTuple):
+    """How one slope's path is drawn."""
+
+    colour: str = PALE
+    dashes: str = "-"
+    named: bool = False
+
+
+def path_styles(slopes: Floats) -> list[PathStyle]:
+    """A style for each column of `slopes`. Those that go furthest from 0 have colours and names."""
+    styles = [PathStyle()] * slopes.shape[1]
+    furthest = np.argsort(-abs(slopes).max(axis=0), kind="stable")[:MOST_NAMED]
+    for number, column in enumerate(sorted(furthest)):
+        again, colour = divmod(number, len(COLOURS))
+        styles[column] = PathStyle(COLOURS[colour], "--" if again else "-", named=True)
+    return styles
+
+
+def draw_paths(ax: Axes, x: Floats, slopes: Floats, names: list[str]) -> None:
+    """A line for each column of `slopes`, with names on the right."""
+    styles = path_styles(slopes)
+    named = [column for column, style in enumerate(styles) if style.named]
+    ax.axhline(0, color=GREY, linewidth=1, zorder=3)
     if (others := np.delete(slopes, named, axis=1)).size:
-        ax.plot(x, others, color=PALE, linewidth=1, zorder=1, **style)  # type: ignore[arg-type]
+        ax.plot(x, others, color=PALE, linewidth=1, zorder=1)
     low, high = min(slopes.min(), 0), max(slopes.max(), 0)
-    span, named = (high - low) or 1.0, np.sort(named)
+    span = (high - low) or 1.0
     heights = spread(slopes[-1, named], gap=0.075 * span)
-    for number, (column, height) in enumerate(zip(named, heights, strict=True)):
-        colour, dashes = COLOURS[number % len(COLOURS)], "-" if number < len(COLOURS) else "--"
-        ax.plot(x, slopes[:, column], dashes, color=colour, **style)  # type: ignore[arg-type]
+    for column, height in zip(named, heights, strict=True):
+        colour, dashes, _ = styles[column]
+        ax.plot(x, slopes[:, column], dashes, color=colour)
         ax.annotate(
             short_label(names[column], 18),
             (1, slopes[-1, column]),

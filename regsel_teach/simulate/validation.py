@@ -25,8 +25,8 @@ from ..prediction.folds import (
     require_most_predicted,
     weights_of,
 )
-from ..prediction.procedures import MOST_SCORED, NESTED, Procedure, Runner, as_procedures
-from ..prediction.sizes import capped, note_on_cap
+from ..prediction.procedures import NESTED, Procedure, Runner, as_procedures
+from ..prediction.sizes import MOST_SCORED, capped, note_on_cap
 from ..prediction.tuning import refuse_many_fits
 from ..progress import progress
 from ..scores.criteria import Criterion
