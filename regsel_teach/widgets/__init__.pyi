@@ -1,6 +1,7 @@
 from .builder import model_builder as model_builder
 from .collinear import collinearity as collinearity
 from .curse import winners_curse as winners_curse
+from .dealing import holding_out as holding_out
 from .derivation_steps import derivation_steps as derivation_steps
 from .holding import hold_fixed as hold_fixed
 from .information import information_estimates as information_estimates
@@ -23,5 +24,6 @@ from .simulations import after_selection as after_selection
 from .simulations import which_criterion as which_criterion
 from .small_slope import worth_estimating as worth_estimating
 from .stepping import stepwise_path as stepwise_path
+from .three_priors import three_priors as three_priors
 from .tilting import likelihood as likelihood
 from .walk import random_walk as random_walk
