@@ -7,6 +7,9 @@ from typing import Any
 
 from ..errors import RegselError, finite_number, unknown_name, whole_number
 from ..prediction.penalties import matching_penalty
+from ..priors import penalties
+from ..priors.models import BetaMu, beta
+from ..priors.slopes import FixedG, as_g_prior
 from ..scores import criteria
 from ..scores.criteria import CRITERIA, Criterion, FpeAlpha, fpe_alpha
 from ..scores.model import Model
@@ -31,6 +34,7 @@ from .holding_out import cross_validation
 from .influence import cooks_distance, largest_cooks_distance
 from .kullback_leibler import information_lost, kullback_leibler
 from .shrinkage import shrinkage
+from .size_penalty import size_before, size_penalty
 from .theorem_2_1 import theorem_2_1
 from .theorem_3_1 import theorem_3_1
 from .working import Working
@@ -139,6 +143,20 @@ def _shrinkage(w: Working, alpha: float = 2) -> Derivation:
     return w.finish("Deriving ridge regression and the lasso from their priors", penalty)
 
 
+def _size_penalty(w: Working, mu: Any = None, g: float | None = None) -> Derivation:
+    prior, design = beta(1, 1) if mu is None else mu, w.model.design
+    slopes = as_g_prior(g, design.n_cases)
+    if not isinstance(prior, BetaMu) or not isinstance(slopes, FixedG):
+        raise RegselError(
+            "size_penalty needs a prior for mu, such as rt.priors.beta(1, 1), and a number for g."
+        )
+    if not design.n_predictors:
+        raise RegselError("size_penalty needs a candidate predictor. Add one to the formula.")
+    size_penalty(w, prior, slopes.g)
+    value = penalties.size_penalty(prior, slopes.g, size_before(w), design.n_predictors)
+    return w.finish("Deriving the penalty that a beta prior on μ implies", value)
+
+
 def _rival(against: object) -> Model:
     if not isinstance(against, Model):
         raise RegselError(
@@ -167,6 +185,7 @@ TOPICS = {
     "cooks_distance": Topic(_cooks_distance),
     "log_bayes_factor": Topic(_log_bayes_factor, ("against", "g", "prior")),
     "log_pseudo_bayes_factor": Topic(_log_pseudo_bayes_factor, ("against",)),
+    "size_penalty": Topic(_size_penalty, ("mu", "g")),
 }
 
 
@@ -186,7 +205,7 @@ def derive(
     model: Model,
     *,
     alpha: float | None = None,
-    mu: float | None = None,
+    mu: float | BetaMu | None = None,
     against: Model | None = None,
     g: float | None = None,
     prior: str | None = None,
@@ -199,19 +218,20 @@ def derive(
     what
         A criterion or its name, or one of "fpe_alpha", "mu_alpha", "posterior", "theorem_2_1",
         "theorem_3_1", "kullback_leibler", "cooks_distance", "cross_validation", "shrinkage",
-        "log_bayes_factor" and "log_pseudo_bayes_factor", in any letter case.
+        "size_penalty", "log_bayes_factor" and "log_pseudo_bayes_factor", in any letter case.
     model
         From ``models.best(...)``, ``models.model([...])`` or any search.
     alpha, mu
         The penalty, or the prior probability of a predictor, for "mu_alpha", "posterior" and
         "theorem_2_1". With neither, α = 2. Given `mu`, "mu_alpha" works back to α.
-        "shrinkage" takes `alpha` alone.
+        "shrinkage" takes `alpha` alone. For "size_penalty", `mu` is a beta prior, by default
+        ``rt.priors.beta(1, 1)``.
     against
         The other model of a Bayes or pseudo-Bayes factor. For "kullback_leibler", the model
         whose fit is taken as the truth.
     g, prior
         For "log_bayes_factor", as in `log_bayes_factor`: the g-prior with g = n, unless you give
-        another number `g`, or ``prior="liang"``.
+        another number `g`, or ``prior="liang"``. "size_penalty" takes `g` too.
     folds
         For "cross_validation", how many there are. By default, 10.
 

@@ -8,7 +8,7 @@ from ..design.fit import Fit
 from ..errors import RegselError
 from ..plots.arguments import require_model
 from ..plots.marks import dots
-from ..plots.style import BLUE, GREEN, INK, ORANGE, styled
+from ..plots.style import BLUE, GREEN, INK, ORANGE, SKY, styled
 from ..priors.penalties import break_even
 from ..priors.slopes import FixedG, MixedG, g_log_bayes_factor, hyper_g, zellner_siow
 from ..scores.model import Model
@@ -74,7 +74,7 @@ def learning_g(model: Model) -> Live:
     belief.set(xlabel="g", ylabel="Density of log g", title="What is learnt of g")
     belief.axvline(n, ymax=0.83, color=ORANGE, label="g = n")
     belief.plot([], [], color=INK, linestyle="--", linewidth=1.5, label="Prior")
-    belief.fill_between([], [], color=INK, alpha=0.3, linewidth=0, label="Posterior")
+    belief.fill_between([], [], color=SKY, alpha=0.6, linewidth=0, label="Posterior")
     belief.legend(loc="upper center", ncols=3, columnspacing=1, borderaxespad=0)
     belief.minorticks_off()
 
@@ -90,13 +90,13 @@ def learning_g(model: Model) -> Live:
     penalty.legend(loc="upper left")
 
     def draw(r2: float, prior: str) -> str:
-        color, after = COLOURS[prior], density(prior, r2)
+        after = density(prior, r2)
         before = np.exp(PRIORS[prior].log_density(log_g, n)) * np.log(10)
         belief.plot(g, before, color=INK, linestyle="--", linewidth=1.5)
-        belief.fill_between(g, after, color=color, alpha=0.45, linewidth=0)
+        belief.fill_between(g, after, color=SKY, alpha=0.6, linewidth=0)
         place = np.searchsorted(grid, r2)
         learnt, fixed = needed[prior][place], at_fixed[place]
-        dots(penalty, r2, learnt, color, size=9)
+        dots(penalty, r2, learnt, COLOURS[prior], size=9)
         if fixed < top:
             dots(penalty, r2, fixed, ORANGE, size=9)
         f = r2 / p / ((1 - r2) / (n - p - 1))
