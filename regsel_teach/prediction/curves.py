@@ -1,21 +1,24 @@
 """The cross-validated error of a method, at each size or at each penalty."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, batch_size
 from ..design.design import Design
 from ..errors import RegselError
 from ..progress import progress
 from ..scores.holdout import least_squares_slopes
 from .folds import Fits, Training, require_most_predicted, require_training_cases, weights_of
 from .penalties import Penalised
-from .sizes import LADDERS, capped
+from .sizes import LADDERS, capped, ladders
 
 PENALISED = ("lasso", "ridge")
 METHODS = (*LADDERS, *PENALISED)
+#: So many folds are searched together, if their cases take little memory.
+MOST_AT_ONCE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,20 +86,22 @@ def curve_of(
 def _by_size(training: Training, method: str, fold_of_case: Ints, fewest: int) -> Curve:
     space, unproven = capped(training.whole, fewest).space, set[int]()
 
-    def ladder(cases: Training) -> Bools:
-        found = LADDERS[method](cases.design.with_max_size(space.max_size))
-        unproven.update(found.unproven.tolist())
-        return found.included
+    def searched() -> Iterator[tuple[Training, Bools]]:
+        """The ladder for all the training cases, and then that for each fold."""
+        waiting = chain([training], training.without_each(fold_of_case))
+        at_once = min(MOST_AT_ONCE, batch_size(training.whole.x.size / 64))
+        while group := list(islice(waiting, at_once)):
+            found = ladders(method, [cases.design.with_max_size(space.max_size) for cases in group])
+            for cases, ladder in zip(group, found, strict=True):
+                unproven.update(ladder.unproven.tolist())
+                yield cases, ladder.included
 
-    sizes = space.sizes(on_all := ladder(training))
-
-    def fit(cases: Training) -> Fits:
-        return fitted_at_sizes(cases.design, ladder(cases), sizes)
-
-    errors = held_out_errors(training, fold_of_case, fit)
-    return Curve(
-        sizes, fitted_by_least_squares(training.design, on_all), *errors, frozenset(unproven)
-    )
+    _, on_all = next(results := searched())
+    sizes = space.sizes(on_all)
+    fits = ((cases, fitted_at_sizes(cases.design, own, sizes)) for cases, own in results)
+    errors = held_out_errors(training, fits, int(fold_of_case.max()) + 1)
+    whole = fitted_by_least_squares(training.design, on_all)
+    return Curve(sizes, whole, *errors, frozenset(unproven))
 
 
 def _by_penalty(
@@ -111,21 +116,23 @@ def _by_penalty(
             raise RegselError("At each penalty the lasso keeps more than max_size. Raise either.")
         tried, slopes = tried[allowed], slopes[allowed]
 
-    def fit(cases: Training) -> Fits:
-        return Fits(Penalised.of(cases).slopes(method, tried), on_all.forced[None])
-
-    errors = held_out_errors(training, fold_of_case, fit)
+    fits = (
+        (cases, Fits(Penalised.of(cases).slopes(method, tried), on_all.forced[None]))
+        for cases in training.without_each(fold_of_case)
+    )
+    errors = held_out_errors(training, fits, int(fold_of_case.max()) + 1)
     return Curve(tried, Fits(slopes, on_all.forced[None]), *errors)
 
 
 def held_out_errors(
-    training: Training, fold_of_case: Ints, fit: Callable[[Training], Fits]
+    training: Training, by_fold: Iterable[tuple[Training, Fits]], n_folds: int
 ) -> tuple[Floats, Floats, int]:
     """Each fit's mean squared error and its standard error, and how many cases were left out."""
     weights, fold_mse, fold_weights, n_predicted = weights_of(training.whole), [], [], 0
-    with progress("Cross-validating", int(fold_of_case.max()) + 1) as bar:
-        for others, held_out in training.split(fold_of_case):
-            errors = others.errors(fit(others), held_out)
+    with progress("Cross-validating", n_folds) as bar:
+        for others, fits in by_fold:
+            held_out = np.flatnonzero(training.cases & ~others.cases)
+            errors = others.errors(fits, held_out)
             if (predicted := ~np.isnan(errors).any(axis=1)).any():
                 own = weights[held_out[predicted]]
                 fold_mse.append(own @ errors[predicted] ** 2 / own.sum())

@@ -114,11 +114,10 @@ class Training:
             errors[leverages.max(axis=0) > OUT_OF_REACH] = np.nan
         return errors
 
-    def split(self, fold_of_case: Ints) -> Iterator[tuple["Training", Ints]]:
-        """For each fold of these cases, the others and its own. Any other case has fold −1."""
+    def without_each(self, fold_of_case: Ints) -> Iterator["Training"]:
+        """These cases, less each fold in turn. Any other case has fold −1."""
         for fold in range(fold_of_case.max() + 1):
-            inside = fold_of_case == fold
-            yield Training(self.whole, self.cases & ~inside), np.flatnonzero(inside)
+            yield Training(self.whole, self.cases & (fold_of_case != fold))
 
 
 @dataclass(frozen=True, eq=False)

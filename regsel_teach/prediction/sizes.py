@@ -1,5 +1,6 @@
 """One model of each size: the best, or the one that forward or backward steps reach."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..design.design import Design
 from ..design.listing import count_models
 from ..kernels.sweep import sweep, swept_on_all
-from ..kernels.triangle import rss_by_qr
+from ..kernels.triangle import rss_by_qr, triangle_of
 from ..scores.criteria import Criterion
 from ..scores.scored import ScoredModels
 from ..search.branch_and_bound import branch_and_bound
@@ -16,12 +17,15 @@ from ..search.exact import FEW_TERMS
 from ..search.incumbents import Incumbents
 from ..search.steps import neighbour_rss, walk
 from ..search.subsets import score_every_model
+from .together import best_together
 
 #: The work allowed for one search, of the many in a cross-validation. It counts operations and
 #: not seconds, so that every machine gives the same answer.
 MOST_SEARCH_WORK = 20_000_000
 #: Up to this many models, averaging and the leave-one-out criteria take them all.
 MOST_SCORED = 2**15
+#: Up to this many free terms, one search serves all the folds.
+MOST_TOGETHER = 26
 #: Sweeps are accurate enough to order the terms while no variance inflation factor is above this.
 MOST_INFLATION = 1e6
 
@@ -134,4 +138,30 @@ def _swept(design: Design, included: Bools) -> Floats | None:
     return swept
 
 
-LADDERS = {"subsets": best_ladder, "forward": forward_ladder, "backward": backward_ladder}
+def ladders(method: str, designs: list[Design]) -> list[Ladder]:
+    """A ladder for each of several designs that differ only in their cases."""
+    together = _best_ladders_together(designs) if method == "subsets" else None
+    return together or list(map(LADDERS[method], designs))
+
+
+def _best_ladders_together(designs: list[Design]) -> list[Ladder] | None:
+    space, n_forced = designs[0].space, int(designs[0].space.forced.sum())
+    has_rules = space.needs.any() or space.widths.max() > 1
+    if has_rules or not 1 < len(space.free) <= MOST_TOGETHER or any(d.wide for d in designs):
+        return None
+    steps = _steps(designs[0], np.ones_like(space.forced), adding=False)
+    order = np.lexsort((-steps.sum(axis=0), ~space.forced))  # Those dropped last go first.
+    triangles = np.array([design.problem.triangle for design in designs])
+    free = triangle_of(triangles[..., np.append(order, -1)])[:, n_forced:, n_forced:]
+    if (found := best_together(free, space.max_size - n_forced)) is None:
+        return None
+    included = np.ones((*found.shape[:2], len(order)), bool)
+    included[..., order[n_forced:]] = found
+    return list(map(Ladder, included))
+
+
+LADDERS: dict[str, Callable[[Design], Ladder]] = {
+    "subsets": best_ladder,
+    "forward": forward_ladder,
+    "backward": backward_ladder,
+}

@@ -9,7 +9,11 @@ from ..design.frame import as_table
 from ..design.problem import Problem
 from ..errors import RegselError
 from ..kernels.projection import Projection, project
+from ..kernels.triangle import columns_of, triangle_of
 from .scored import ScoredModels
+
+#: Up to this many columns, a QR decomposition of each model is quicker than sharing their work.
+FEW_COLUMNS = 30
 
 
 def project_path(problem: Problem, columns: Bools, probes: Floats) -> Projection:
@@ -22,8 +26,17 @@ def project_path(problem: Problem, columns: Bools, probes: Floats) -> Projection
 
 def least_squares_slopes(problem: Problem, columns: Bools) -> Floats:
     """The slopes of each model (down), with 0 for the columns (across) that it leaves out."""
-    unit_vectors = np.eye(problem.n_predictors, problem.n_predictors + 1)
-    return -problem.lengths[-1] * project_path(problem, columns, unit_vectors).residuals
+    if problem.n_predictors > FEW_COLUMNS:
+        unit_vectors = np.eye(problem.n_predictors, problem.n_predictors + 1)
+        return -problem.lengths[-1] * project_path(problem, columns, unit_vectors).residuals
+    places, used = columns_of(columns, spare=1)
+    own = triangle_of(problem.triangle.T[places].mT)
+    # Each model's unused places hold copies of y. The identity matrix stands in for their part.
+    square = np.where(used[:, None, :], own, np.eye(used.shape[1]))
+    solved = np.linalg.solve(square, own[..., -1:] * used[..., None])[..., 0]
+    slopes = np.zeros(columns.shape)
+    slopes[columns] = solved[used]
+    return slopes * (problem.lengths[-1] / problem.lengths[:-1])
 
 
 def prediction_errors(problem: Problem, slopes: Floats, cases: Floats) -> Floats:

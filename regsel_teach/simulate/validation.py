@@ -220,9 +220,9 @@ class _Contest:
             rule: _in_batches(again, fold_of_case, self.fixed)
             for rule, again in self._batched.items()
         }
-        folds = Training.on_all(self.design).split(fold_of_case)
-        for fold, (training, held_out) in enumerate(folds):
-            columns, fixed = [], None
+        folds = Training.on_all(self.design).without_each(fold_of_case)
+        for fold, training in enumerate(folds):
+            held_out, columns, fixed = np.flatnonzero(~training.cases), [], None
             for procedure in self.procedures:
                 if procedure in batches:
                     own, fixed = np.hsplit(next(batches[procedure]), [1])

@@ -10,7 +10,7 @@ from tests.samples import correlated
 
 from .timing import compare, run_r, seconds
 
-SEED = 12
+SEED = 31
 #: The textbook's loop: search the other folds, then predict the fold with each size.
 LEAPS = """library(leaps); k <- ncol(d) - 1; fold <- seq_len(nrow(d)) %%%% 10
 loop <- function() rowSums(sapply(0:9, function(f) {
@@ -28,12 +28,18 @@ fit <- function() %s
 invisible(fit()); cat(sum(system.time(for (i in 1:3) fit())[1:2]) / 3)"""
 
 
-def sizes(method, n, k, target=None):
-    data = correlated(n, k, SEED)
+def sizes(method, n, k, n_true=5, target=None):
+    data = correlated(n, k, SEED, n_true)
     tune = partial(rt.tune, "y ~ .", data, method, folds=np.arange(1, n + 1) % 10)
     theirs, *mse = run_r(LEAPS % method.replace("subsets", "exhaustive"), data)
     np.testing.assert_allclose(tune().table.mse[1:], mse, rtol=1e-8)
-    compare(f"tune {method}, n = {n:,}, k = {k}", seconds(tune), "leaps", theirs, target)
+    compare(
+        f"tune {method}, n = {n:,}, k = {k}, {min(n_true, k)} real",
+        seconds(tune),
+        "leaps",
+        theirs,
+        target,
+    )
 
 
 def penalties(n, k):
@@ -51,7 +57,8 @@ def penalties(n, k):
 
 
 def run():
-    sizes("subsets", 263, 19, target=10)
+    for n_true in 0, 5, 19:
+        sizes("subsets", 263, 19, n_true, target=10)
     sizes("subsets", 45, 5)
     sizes("subsets", 1000, 35)
     sizes("forward", 2000, 100)

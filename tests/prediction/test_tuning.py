@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import regsel_teach as rt
-from regsel_teach.prediction import sizes
+from regsel_teach.prediction import sizes, together
+from regsel_teach.scores import holdout
 from tests.samples import correlated
 
 METHODS = ["subsets", "forward", "backward", "lasso", "ridge"]
@@ -41,6 +42,18 @@ def test_the_search_and_the_transformations_are_repeated_in_each_fold(formula, s
     models = rt.all_subsets(formula, data, **options)
     assert tuned.best == models.best("aic", size=tuned.table.mse.idxmin())
     assert tuned.best.rss == pytest.approx(models.model(tuned.best.terms).rss)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_folds_searched_together_agree_with_folds_searched_alone(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    k, rho = int(rng.integers(3, 18)), rng.choice([0, 0.6, 0.999])
+    data = correlated(50, k, seed, n_true=int(rng.integers(k)), rho=rho)
+    options = {"force": ["x2"] * (seed % 2), "max_size": [None, 3, None][seed % 3], "folds": 18}
+    at_once = rt.tune("y ~ .", data, **options).table
+    monkeypatch.setattr(together, "MOST_OPEN_MODELS", 0)
+    monkeypatch.setattr(holdout, "FEW_COLUMNS", 0)
+    pd.testing.assert_frame_equal(at_once, rt.tune("y ~ .", data, **options).table, rtol=1e-8)
 
 
 def test_the_one_standard_error_rule():
