@@ -1,6 +1,7 @@
 """Checks on one model: its residuals, their distribution, and the cases that sway it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def residuals(model: Model, against: str | None = None, ax: Axes | None = None) 
     else:
         codes, levels = pd.factorize(along, sort=True)
         x = codes + np.random.default_rng(0).uniform(-0.15, 0.15, len(codes))
-        slant = {"rotation": 40, "ha": "right"} if len(levels) > 5 else {}
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(levels) > 5 else {}
         ax.set_xticks(range(len(levels)), [short_label(str(name), 14) for name in levels], **slant)
     _draw_named(ax, model, x, heights, np.abs(heights))
     ylabel = "Residual" if weights is None else "Residual × √weight"
@@ -117,7 +118,7 @@ def influence(model: Model, ax: Axes | None = None) -> Axes:
     """Studentised residuals against leverage. A case that is extreme in both moves the fit.
 
     The curves mark Cook's distances of 0.5 and 1. The three cases of greatest distance show their
-    row labels. A case of leverage 1 has no such residual, and is a cross at the right.
+    row labels. A case of leverage 1 has no such residual, and the axis label counts those.
 
     Parameters
     ----------
@@ -138,20 +139,21 @@ def influence(model: Model, ax: Axes | None = None) -> Axes:
     ax = axes(ax)
     ax.axhline(0, color=GREY, linewidth=1)
     _draw_named(ax, model, leverages, studentised, distances)
-    if (alone := np.isnan(distances)).any():
-        dots(ax, leverages[alone], np.zeros(alone.sum()), RED, marker="x", label="Leverage 1")
 
-    right, top = min(1.12 * leverages.max(), 1.04), 1.15 * max(3, np.nanmax(np.abs(studentised)))
-    df, t = model.statistics.residual_df, np.linspace(-top, top, 200)
+    judged = ~np.isnan(distances)
+    right, top = 1.12 * leverages[judged].max(), 1.15 * max(3, np.nanmax(np.abs(studentised)))
+    df, t = model.statistics.residual_df, np.linspace(-top, top, 201)
     squares = t**2 * df / (df - 1 + t**2)  # of the residuals, when σ̂ comes from all the cases
     for distance, dashes in COOKS_CURVES.items():
         needed = 1 / (1 + squares / (distance * (model.size + 1)))
         if needed.min() < right:
             ax.plot(needed, t, dashes, color=ORANGE, lw=1.5, label=f"Cook's distance {distance}")
-    ax.set(xlim=(0, right), ylim=(-top, top), xlabel="Leverage", ylabel="Studentised residual")
+    left_out = "" if judged.all() else f" ({(~judged).sum():,} at leverage 1 not drawn)"
+    ax.set(xlim=(0, right), ylim=(-top, top), ylabel="Studentised residual")
+    ax.set_xlabel(f"Leverage{left_out}")
     ax.locator_params("x", nbins=6)
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="lower left", handlelength=1.5, labelspacing=0.2, borderaxespad=0.1)
+        ax.legend(loc="best", fontsize=9, handlelength=1.5, labelspacing=0.2, borderaxespad=0.1)
     return ax
 
 

@@ -117,7 +117,8 @@ def top_models(posterior: Posterior, ax: Axes | None = None, *, top: int = 10) -
     draw_grid(ax, rows, included)
     labels = [format_number(probability) for probability in posterior.probabilities[leaders]]
     ax.set_xticklabels(labels, rotation=90 if len("".join(labels)) > 55 else 0)
-    ax.set(xlabel="Probability of the model", title=posterior.weighting.title)
+    ax.set(xlabel="Probability of the model")
+    ax.set_title(posterior.weighting.title, wrap=True)
     return ax
 
 
@@ -144,5 +145,5 @@ def inclusion(posterior: Posterior, ax: Axes | None = None) -> Axes:
     ax = axes(ax, rows.height())
     frame_inclusion(ax, rows)
     draw_inclusion(ax, rows, posterior.inclusion.to_numpy(), BLUE)
-    ax.set_title(posterior.weighting.title)
+    ax.set_title(posterior.weighting.title, wrap=True)
     return ax

@@ -17,6 +17,7 @@ from matplotlib.ticker import FixedLocator
 from PIL import Image
 
 from ..plots.style import styled
+from ..plots.ticks import shorten_ticks
 
 #: Inches. With its controls, a picture of this size fits JupyterLab on a 1280 × 720 screen.
 WIDTH, HEIGHT = 8.8, 3.6
@@ -56,6 +57,8 @@ class Canvas:
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
+        for ax in figure.axes:
+            shorten_ticks(ax)
         self.moving: list[Artist] = []
         self._agg = FigureCanvasAgg(figure)
         self._fixed = {artist for ax in figure.axes for artist in ax.get_children()}

@@ -76,8 +76,10 @@ def collinearity(seed: int = 0) -> Live:
         slopes = sampled_slopes(x, seed)
         wrong = (slopes < 0).any(axis=1)
         draw_cases(left, *x.T)
-        dots(right, *slopes[~wrong].T, BLUE, size=4, alpha=0.5, mew=0)
-        dots(right, *slopes[wrong].T, ORANGE, size=5, marker="v", alpha=0.8, mew=0)
+        dots(right, slopes[~wrong, 0], slopes[~wrong, 1], BLUE, size=4, alpha=0.5, mew=0)
+        dots(
+            right, slopes[wrong, 0], slopes[wrong, 1], ORANGE, size=5, marker="v", alpha=0.8, mew=0
+        )
         dots(right, TRUE_SLOPE, TRUE_SLOPE, RED, size=11, marker="*", mec="white", mew=0.6)
         inflation, alone = 1 / (1 - correlation**2), ERROR_SD / np.sqrt(cases)
         return (
