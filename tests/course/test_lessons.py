@@ -43,7 +43,7 @@ def complaints(notebook):
 
 def test_the_course_is_numbered_without_gaps():
     assert EVERY[0].name == FIRST_LESSON
-    assert [int(path.name[:2]) for path in TAUGHT] == list(range(1, 11))
+    assert [int(path.name[:2]) for path in TAUGHT] == list(range(1, len(TAUGHT) + 1))
 
 
 @every_notebook
