@@ -1,0 +1,1 @@
+"""What the notebook "Your own data" stands on: one object that holds a whole analysis."""
