@@ -3,6 +3,7 @@ from . import plots as plots
 from . import priors as priors
 from . import simulate as simulate
 from . import widgets as widgets
+from .course.project.analysis import Project as Project
 from .derivations.catalogue import derive as derive
 from .display import show as show
 from .errors import RegselError as RegselError
