@@ -11,7 +11,8 @@ from .working import Working
 def _name_the_models(w: Working, against: Model) -> dict[int, Model]:
     models = {1: w.model, 0: against}
     response = w.model.design.response
-    w.setting = [f"Model {j}: {response} ~ {format_terms(m.terms)}." for j, m in models.items()]
+    names = [f"Model {j}: {response} ~ {format_terms(m.terms)}." for j, m in models.items()]
+    w.setting = names + w.setting[1:]
     return models
 
 
@@ -26,7 +27,7 @@ def _compare(w: Working, marginals: list[Symbol]) -> None:
     w.idea = (
         "By Bayes' rule, the posterior odds of model 1 against model 0 are the prior odds times "
         "the ratio of the two marginal densities of the data. That ratio is the Bayes factor "
-        r"$B_{10}$. It depends on the prior for the coefficients, but not on $\mu$."
+        "$B_{10}$. It depends on the prior for the coefficients, but not on the prior odds."
     )
     w.step("The log of the ratio is the difference.", r"\log B_{10}", marginals[0] - marginals[1])
 
@@ -35,25 +36,27 @@ def under_g_prior(w: Working, against: Model, g_value: float) -> None:
     """The log Bayes factor under Zellner's prior."""
     n, tss, marginals = w.n, w.tss, []
     g = w.given("g", g_value, "the slopes' prior covariance, as a multiple of their estimates'")
-    for j, model in _name_the_models(w, against).items():
-        p, rss = _size_and_rss(w, j, model)
-        occam = w.step(
-            f"Average the likelihood of model {j} over the prior for its slopes. Each slope gives "
-            r"a factor $1/\sqrt{1 + g}$. The log of their product is the penalty for size.",
-            f"P_{j}",
-            p / 2 * log(1 + g),
-        )
-        squares = w.step(
+    reasons = {
+        1: (
+            "Average the likelihood of model 1 over the prior for its slopes. Each slope divides "
+            r"it by $\sqrt{1 + g}$. The log of the whole divisor is the penalty for size.",
             "The prior is centred on zero, so the average also replaces RSS by a weighted mean of "
             "RSS and TSS.",
-            f"S_{j}",
-            (g * rss + tss) / (1 + g),
-        )
-        reason = (
             "Integrate out the intercept and the variance. This gives the log marginal density, "
-            "minus that of the intercept-only model."
-        )
-        marginals.append(w.step(reason, f"m_{j}", (n - 1) / 2 * log(tss / squares) - occam))
+            "minus that of the intercept-only model.",
+        ),
+        0: (
+            "Do the same for model 0. Find its penalty for size.",
+            "Find its weighted mean of RSS and TSS.",
+            "Combine the two, as for model 1.",
+        ),
+    }
+    for j, model in _name_the_models(w, against).items():
+        p, rss = _size_and_rss(w, j, model)
+        for_size, for_fit, for_both = reasons[j]
+        occam = w.step(for_size, f"P_{j}", p / 2 * log(1 + g))
+        squares = w.step(for_fit, f"S_{j}", (g * rss + tss) / (1 + g))
+        marginals.append(w.step(for_both, f"m_{j}", (n - 1) / 2 * log(tss / squares) - occam))
     _compare(w, marginals)
     w.remark = (
         "A positive value favours model 1. Only ratios of sums of squares appear, so the units of "

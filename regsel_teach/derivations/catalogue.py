@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..errors import RegselError, finite_number, unknown_name, whole_number
+from ..errors import RegselError, Remedy, finite_number, unknown_name, whole_number
 from ..prediction.penalties import matching_penalty
 from ..priors import penalties
 from ..priors.models import BetaMu, beta
-from ..priors.slopes import FixedG, as_g_prior
+from ..priors.slopes import FixedG, MixedG, as_g_prior
 from ..scores import criteria
 from ..scores.criteria import CRITERIA, Criterion, FpeAlpha, fpe_alpha
 from ..scores.model import Model
@@ -116,6 +116,14 @@ def _log_bayes_factor(
     if is_liangs(prior, g):
         bayes_factors.under_flat_prior(w, against)
         return w.finish("Deriving the log Bayes factor under Liang's prior", value)
+    if isinstance(g, MixedG):
+        raise RegselError(
+            "With a prior on g, the Bayes factor needs a numerical integral, which has no steps to "
+            "show. To see the steps at one value of g, give a number, such as ",
+            Remedy("g", w.model.n_cases),
+            ". To get the value under your prior, call rt.log_bayes_factor with the same two "
+            "models and the same g.",
+        )
     bayes_factors.under_g_prior(w, against, w.model.n_cases if g is None else finite_number("g", g))
     return w.finish("Deriving the log Bayes factor under the g-prior", value)
 
@@ -231,7 +239,8 @@ def derive(
         whose fit is taken as the truth.
     g, prior
         For "log_bayes_factor", as in `log_bayes_factor`: the g-prior with g = n, unless you give
-        another number `g`, or ``prior="liang"``. "size_penalty" takes `g` too.
+        another number `g`, or ``prior="liang"``. "size_penalty" takes `g` too. A prior on g has no
+        derivation.
     folds
         For "cross_validation", how many there are. By default, 10.
 

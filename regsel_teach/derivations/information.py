@@ -56,9 +56,9 @@ def _derive_optimism(w: Working, n_parameters: Symbol) -> Symbol:
     return w.step(
         "Now compute the deviance of the same fit on new responses at the same predictor values. "
         r"If the model is right, the squared errors add up to $(n + p')\sigma^2$ on average, and "
-        r"$1/\tilde\sigma^2$ independently averages $n/((n - p' - 2)\sigma^2)$. Their product "
-        "replaces the term that was $n$. The increase $B$ is called the optimism. It is finite "
-        "only if $n > K + 1$.",
+        r"$1/\tilde\sigma^2$ averages $n/((n - p' - 2)\sigma^2)$. The two are independent, so the "
+        "product of these averages replaces the term that was $n$. The increase $B$ is called the "
+        "optimism. It is finite only if $n > K + 1$.",
         "B",
         n * (n + p_prime) / (n - p_prime - 2) - n,
         _exact_optimism(n, n_parameters),
@@ -134,7 +134,7 @@ def bic(w: Working) -> None:
     misfit = _misfit(w)
     n, p_prime = w.n, w.p_prime
     penalty = w.step(
-        r"Hold the variance at $\tilde\sigma^2$, and make the columns uncorrelated. In each of the "
+        r"Fix the variance at $\mathrm{RSS}/n$, and make the columns uncorrelated. In each of the "
         "$p'$ coefficients the likelihood is then a normal curve. Take a normal prior with the "
         "same centre and the information of a single case, so with $n$ times the variance. "
         r"Averaging over it divides the peak by $\sqrt{n + 1}$ for each coefficient, which adds "
@@ -143,8 +143,8 @@ def bic(w: Working) -> None:
         p_prime * log(n + 1),
     )
     w.approximate(
-        r"Keep only what grows with $n$. Any smooth prior on the coefficients $\beta$ that does "
-        "not change with $n$ gives this same term, plus a term that does not grow.",
+        r"Keep only what grows with $n$. Any smooth, positive prior on the coefficients $\beta$ "
+        "that does not change with $n$ gives this same term, plus a term that does not grow.",
         penalty,
         p_prime * log(n),
     )

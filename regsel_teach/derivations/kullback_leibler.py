@@ -49,5 +49,5 @@ def kullback_leibler(w: Working, truth: Model) -> None:
     w.remark = (
         r"$I$ is never negative, because $\log x \le x - 1$ gives $E \log(g/f) \le E(g/f) - 1 = "
         "0$. In practice $f$ is unknown. But $A_f$ is the same for all models, so an estimate of "
-        "$A_g$ is enough to rank them. AIC is such an estimate."
+        "$A_g$ is enough to rank them. AIC estimates its average over samples, up to a constant."
     )

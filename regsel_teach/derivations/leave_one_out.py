@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..errors import RegselError
 from .expressions import HALF, PI, Expression, Symbol, Total, log, log_gamma, sqrt
 from .posterior import degrees_of_freedom, log_marginal
-from .working import Working
+from .working import Working, weighted
 
 
 def worked_case(w: Working) -> tuple[Symbol, Symbol]:
     """Every residual and leverage. Steps show those of the case that is hardest to predict."""
-    residuals, leverages = w.model.residuals, w.model.leverages
+    residuals, leverages = weighted(w.model, w.model.residuals), w.model.leverages
     w.why_undefined = (
         "Some case cannot be forecast from the others: either its leverage is 1, as when it alone "
         "has some level of a factor, or the model fits all the others exactly."
@@ -92,6 +92,11 @@ class Forecast(NamedTuple):
     scale: Symbol
     freedom: Symbol
     peak: Symbol
+    root_weights: Floats  #: what `miss` and `scale` were multiplied by, for the case weights
+
+    def in_response_units(self) -> tuple[Floats, Floats]:
+        """Each case's `miss` and `scale`, for drawing beside the responses themselves."""
+        return self.miss.value / self.root_weights, self.scale.value / self.root_weights
 
     def log_density(self, t: Symbol, scale: Symbol) -> Expression:
         """The log density of a response that lies `t` times `scale` from the centre."""
@@ -131,7 +136,7 @@ def forecast(w: Working) -> Forecast:
         "c",
         log_gamma((freedom + 1) / 2) - log_gamma(freedom / 2) - HALF * log(PI * freedom),
     )
-    return Forecast(miss, scale, freedom, peak)
+    return Forecast(miss, scale, freedom, peak, weighted(w.model, np.ones(w.model.n_cases)))
 
 
 def log_density(w: Working) -> Symbol:

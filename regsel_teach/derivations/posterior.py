@@ -96,8 +96,8 @@ def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
     marginal = w.step(
         r"Integrate out $\sigma^2$ under the Jeffreys prior (8), $1/\sigma^2$. Putting $u = "
         r"\mathrm{RSS}/(2\sigma^2)$ leaves $(\pi \, \mathrm{RSS})^{-\nu/2}$ times $\int u^{\nu/2 "
-        r"- 1} e^{-u} \, du$, and that integral is $\Gamma(\nu/2)$. The log of the product is the "
-        "log marginal density.",
+        r"- 1} e^{-u} \, du$. That integral defines the gamma function, $\Gamma(\nu/2)$. The log "
+        "of the product is the log marginal density.",
         "m",
         log_marginal(nu, rss),
     )

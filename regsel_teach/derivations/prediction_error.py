@@ -61,8 +61,8 @@ def fpe(w: Working) -> None:
         w.rss * (n + p_prime) / (n - p_prime),
     )
     w.remark = (
-        "Lower is better. The factor on RSS is above 1 because a fitted model has smaller errors "
-        "than the true means on the fitted data, and larger errors on new data."
+        "Lower is better. RSS is multiplied by more than 1 because the fit follows the noise in "
+        "its own responses. That makes its errors smaller on them, and larger on new responses."
     )
 
 

@@ -18,7 +18,8 @@ def _three_approximations(w: Working, nu: Symbol) -> None:
     )
     excess = w.step(
         r"Let $\varepsilon$ be the share by which the model's own estimate of the variance exceeds "
-        "the full model's. It is near 0 unless the model leaves out something that matters.",
+        "the full model's. With enough cases it is near 0, unless the model lacks something that "
+        "matters.",
         r"\varepsilon",
         w.rss / (nu * variance) - 1,
     )

@@ -27,7 +27,10 @@ class Working:
         self.model = model
         self.setting = [f"Model: {model.design.response} ~ {format_terms(model.terms)}."]
         if model.design.problem.case_weights is not None:
-            self.setting.append("Each case's errors are multiplied by the root of its case weight.")
+            self.setting.append(
+                "Each case's errors are multiplied by the root of its case weight, and densities "
+                "are for errors on that scale."
+            )
         self.idea = self.remark = ""
         self.why_undefined = "Its formula has no value here."
         self.symbols: list[tuple[Symbol, str]] = []

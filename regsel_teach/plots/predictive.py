@@ -45,8 +45,9 @@ def forecasts(model: Model, ax: Axes | None = None) -> Axes:
     require_model(model)
     expected = forecast(Working(model))
     possible = expected.possible_cases()
-    y, miss = model.design.y[possible], expected.miss.value[possible]
-    reach = stats.t.ppf(0.975, expected.freedom.value) * expected.scale.value[possible]
+    misses, scales = expected.in_response_units()
+    y, miss = model.design.y[possible], misses[possible]
+    reach = stats.t.ppf(0.975, expected.freedom.value) * scales[possible]
     centre, outside = y - miss, abs(miss) > reach
 
     ax = axes(ax)

@@ -90,15 +90,17 @@ def kullback_leibler() -> Live:
 def average_scores(n: int, runs: int, seed: int) -> dict[str, Floats]:
     """Twice the information lost, and its estimates, for the first 0, 1, 2 … predictors.
 
-    The errors have variance 1. Each estimate is −2 log L plus its penalty, minus the average of
-    −2 log f for the truth f, which criteria drop because all models share it.
+    The errors have variance 1. Each estimate is −2 log L plus its penalty, minus −2 log f for
+    the truth f, which criteria drop because all models share it. Taking that term from the same
+    sample leaves the averages as they are, and removes most of the simulation's noise.
     """
     rng = np.random.default_rng([seed, n])
     x = rng.standard_normal((n, len(TRUE_SLOPES)))
     basis = np.linalg.qr(np.column_stack([np.ones(n), x])).Q
     # Uncorrelated predictors of variance 1 make the worlds of different n comparable.
     mean = np.sqrt(n) * basis[:, 1:] @ TRUE_SLOPES
-    y = mean + rng.standard_normal((runs, n))
+    errors = rng.standard_normal((runs, n))
+    y, shared_noise = mean + errors, np.sum(errors**2, axis=1) - n
     rows = []
     for n_coefficients in range(1, basis.shape[1] + 1):
         columns = basis[:, :n_coefficients]
@@ -112,7 +114,8 @@ def average_scores(n: int, runs: int, seed: int) -> dict[str, Floats]:
         held_out = (y - fitted) / (1 - leverages)
         variances = (rss[:, None] - held_out * (y - fitted)) / (n - 1)
         left_out = np.sum(np.log(variances) + held_out**2 / variances, axis=1) - n
-        rows.append(np.mean([on_new_data, misfit, aic, aicc, left_out], axis=1))
+        estimates = np.array([misfit, aic, aicc, left_out]) - shared_noise
+        rows.append([on_new_data.mean(), *estimates.mean(axis=1)])
     return dict(zip(["Target", *ESTIMATES], np.transpose(rows), strict=True))
 
 

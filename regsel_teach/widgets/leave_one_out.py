@@ -44,11 +44,11 @@ def leave_one_out(model: Model) -> Live:
     require_model(model)
     working = Working(model)
     expected = forecast(working)
-    misses, scales = expected.miss.value, expected.scale.value
+    misses, scales = expected.in_response_units()
     shown = hardest_cases(misses, expected.possible_cases())
     leverages, labels = model.leverages, model.design.cases.index
-    unit = float(np.sqrt(working.variance.value))
-    reach = 1.05 * (abs(misses[shown]).max() + LARGEST_MOVE * unit)
+    units = np.sqrt(working.variance.value) / expected.root_weights
+    reach = 1.05 * (abs(misses[shown]).max() + LARGEST_MOVE * units[shown].max())
     grid = np.linspace(-reach, reach, 301)
 
     def log_density(errors: Floats, case: int) -> Floats:
@@ -61,7 +61,7 @@ def leave_one_out(model: Model) -> Live:
     _frame_residuals(right, leverages[shown], misses[shown], reach)
 
     def draw(case: int, move: float) -> str:
-        leverage, miss = leverages[case], misses[case] + move * unit
+        leverage, miss = leverages[case], misses[case] + move * units[case]
         residual, score = (1 - leverage) * miss, float(log_density(miss, case))
         left.plot(grid, np.exp(log_density(grid, case)), color=BLUE)
         left.vlines([miss - residual, miss], 0, highest, colors=[INK, RED], ls=["--", "-"])

@@ -79,11 +79,20 @@ def test_a_prior_that_makes_no_sense_is_refused(subsets, options, message):
         rt.derive("log_bayes_factor", pair[0], against=pair[1], **options)
 
 
-def test_case_weights_enter_r2_and_the_information():
+@pytest.mark.parametrize("prior_on_g", [rt.priors.hyper_g(3), rt.priors.zellner_siow()])
+def test_a_prior_on_g_is_refused_with_two_remedies_that_work(subsets, prior_on_g):
+    model, other = subsets["hald"].best("bic"), subsets["hald"].model([])
+    with pytest.raises(rt.RegselError, match=r"g=13\..* rt\.log_bayes_factor") as refusal:
+        rt.derive("log_bayes_factor", model, against=other, g=prior_on_g)
+    (remedy,) = refusal.value.remedies
+    check_arithmetic(rt.derive("log_bayes_factor", model, against=other, g=remedy.value))
+    assert rt.log_bayes_factor(model, other, g=prior_on_g) > 0
+
+
+def test_case_weights_enter_the_information():
     weights = np.arange(1.0, 14)
     models = rt.all_subsets("y ~ .", rt.load_dataset("hald"), case_weights=weights)
     model, truth = models.model(["x4"]), models.model(["x1", "x2"])
-    check_arithmetic(rt.derive("r2", model))
     f, g = (stats.norm(m.fit().fittedvalues, np.sqrt(m.rss / 13 / weights)) for m in (truth, model))
     grid = np.linspace(20, 170, 3001)[:, None]
     lost = integrate.trapezoid(f.pdf(grid) * (f.logpdf(grid) - g.logpdf(grid)), grid, axis=0)

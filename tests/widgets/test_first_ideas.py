@@ -106,12 +106,13 @@ def test_aicc_is_unbiased_for_the_information_and_aic_is_not():
 def test_leave_one_out_is_a_refit_without_each_case():
     rng = np.random.default_rng([5, 16])
     x = np.c_[np.ones(16), rng.standard_normal((16, 6))]
-    y = 4 * np.linalg.qr(x).Q[:, 1:3] @ [0.8, 0.5] + rng.standard_normal(16)
+    mean = 4 * np.linalg.qr(x).Q[:, 1:3] @ [0.8, 0.5]
+    y = mean + rng.standard_normal(16)
     total = 0
     for i in range(16):
         beta, (rss,) = np.linalg.lstsq(np.delete(x, i, 0), np.delete(y, i))[:2]
         total -= 2 * stats.norm.logpdf(y[i], x[i] @ beta, np.sqrt(rss / 15))
-    expected = total - 16 * (1 + np.log(2 * np.pi))
+    expected = total + 2 * stats.norm.logpdf(y, mean).sum()
     assert information.average_scores(16, 1, 5)["Leave-one-out"][-1] == pytest.approx(expected)
 
 
