@@ -1,6 +1,6 @@
 """Held-out error by size or by penalty, and the paths of ridge regression and the lasso."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -86,7 +86,7 @@ class PathStyle(NamedTuple):
     """How one slope's path is drawn."""
 
     colour: str = PALE
-    dashes: str = "-"
+    dashes: Literal["-", "--"] = "-"
     named: bool = False
 
 

@@ -150,9 +150,11 @@ def distance_from_minimum(x: Floats, y: Floats, slopes: Floats, penalties: Float
     There, a column's product with the residuals is ±λ if its slope is not 0, and between those if
     it is.
     """
-    products, bound = (y - slopes @ x.T) @ x, penalties[:, None]
-    misses = np.where(slopes == 0, abs(products) - bound, abs(products - bound * np.sign(slopes)))
-    return misses.max(axis=1)
+    residuals, penalty = y - slopes @ x.T, penalties[:, None]
+    products = residuals @ x
+    if_zero = abs(products) - penalty
+    if_not_zero = abs(products - penalty * np.sign(slopes))
+    return np.where(slopes == 0, if_zero, if_not_zero).max(axis=1)
 
 
 def _by_least_angles(x: Floats, y: Floats, penalties: Floats) -> Floats:

@@ -11,6 +11,7 @@ from ..design.listing import count_models
 from ..kernels.sweep import sweep, swept_on_all
 from ..kernels.triangle import rss_by_qr, triangle_of
 from ..scores.criteria import Criterion
+from ..scores.fitting import best_of_each_size
 from ..scores.scored import ScoredModels
 from ..search.branch_and_bound import branch_and_bound
 from ..search.exact import FEW_TERMS
@@ -22,6 +23,8 @@ from .together import best_together
 #: The work allowed for one search, of the many in a cross-validation. It counts operations and
 #: not seconds, so that every machine gives the same answer.
 MOST_SEARCH_WORK = 20_000_000
+#: Cross-validation most often chooses among the sizes up to these.
+SMALL_SIZES = np.array([4, 6, 8])
 #: Up to this many models, averaging and the leave-one-out criteria take them all.
 MOST_SCORED = 2**15
 #: Up to this many free terms, one search serves all the folds.
@@ -75,9 +78,28 @@ def best_ladder(
     if len(design.space.free) <= FEW_TERMS:
         scored = score_every_model(design)
         return Ladder(scored.included(scored.best_of_each_size()))
-    incumbents = Incumbents(design, loss=rule and (lambda fit: rule.loss(rule(fit))))
-    _, unproven = branch_and_bound(incumbents, most_work=most_work or MOST_SEARCH_WORK)
-    return Ladder(incumbents.included, np.flatnonzero(unproven))
+    return _limited_search(design, rule, most_work or MOST_SEARCH_WORK)
+
+
+def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> Ladder:
+    """Branch and bound. If it runs out of work, the small sizes get searches of their own."""
+    space = design.space
+
+    def search(max_size: int, work: float) -> tuple[Incumbents, Bools]:
+        loss = rule and (lambda fit: rule.loss(rule(fit)))
+        incumbents = Incumbents(design.with_max_size(max_size), loss=loss)
+        return incumbents, branch_and_bound(incumbents, most_work=work)[1]
+
+    found, unproven = search(space.max_size, most_work)
+    included, rss = found.included, found.rss
+    for cap in (space.sizes(space.forced) + SMALL_SIZES).tolist():
+        if cap < space.max_size and unproven[: cap + 1].any():
+            found, left = search(cap, most_work / 2)
+            included, rss = np.vstack([included, found.included]), np.append(rss, found.rss)
+            unproven[: cap + 1] &= left[: cap + 1]
+            if left.any():
+                break
+    return Ladder(included[best_of_each_size(space.sizes(included), rss)], np.flatnonzero(unproven))
 
 
 def forward_ladder(design: Design) -> Ladder:

@@ -91,7 +91,7 @@ def holding_out(models: Subsets, seed: int = 0) -> Live:
         errors.set_ylim(both.min() / 1.2, both.max() * 1.2)
         counts = np.bincount(chosen, minlength=len(sizes))
         colours = np.where(np.arange(len(sizes)) == own.argmin(), RED, SKY)
-        bars(votes, sizes, counts, 0.8, facecolors=colours)
+        bars(votes, sizes, counts.astype(float), 0.8, facecolors=colours)
         error, lowest, highest = (
             format_significant(value, 3) for value in (own.min(), mse.min(), mse.min(axis=1).max())
         )

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import regsel_teach as rt
+from regsel_teach.design.design import build_design
 from regsel_teach.prediction import sizes, together
 from regsel_teach.scores import holdout
 from tests.samples import correlated
@@ -54,6 +55,16 @@ def test_folds_searched_together_agree_with_folds_searched_alone(seed, monkeypat
     monkeypatch.setattr(together, "MOST_OPEN_MODELS", 0)
     monkeypatch.setattr(holdout, "FEW_COLUMNS", 0)
     pd.testing.assert_frame_equal(at_once, rt.tune("y ~ .", data, **options).table, rtol=1e-8)
+
+
+def test_a_search_that_is_cut_short_still_proves_the_small_sizes():
+    data = rt.load_dataset("diabetes")
+    ladder = sizes.best_ladder(build_design("y ~ .^2", data), most_work=4_000_000)
+    exact = rt.best_subsets("y ~ .^2", data, max_size=4)
+    assert ladder.unproven.min() > 4
+    assert list(map(build_design("y ~ .^2", data).space.names, ladder.included[:5])) == [
+        *exact.terms
+    ]
 
 
 def test_the_one_standard_error_rule():
