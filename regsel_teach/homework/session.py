@@ -30,7 +30,7 @@ def start(assignment: str | Assignment, student_id: str | int = "") -> "Homework
     Parameters
     ----------
     assignment : str or Assignment
-        ``"homework-1"`` to ``"homework-4"``, or an instructor's own.
+        ``"homework-1"`` to ``"homework-5"``, or an instructor's own.
     student_id : str or int
         Letter case and surrounding spaces do not matter. Without one, the data are for practice.
         The id ``"instructor"`` is for master notebooks, and always starts with no answers.

@@ -1,4 +1,4 @@
-"""The four assignments: every diagnosis, the tolerance on many variants, and variants that stay."""
+"""The five assignments: every diagnosis, the tolerance on many variants, and variants that stay."""
 
 import hashlib
 import json
@@ -16,9 +16,10 @@ from regsel_teach.homework.questions import State
 
 from .slips_1_2 import homework_1, homework_2
 from .slips_3_4 import homework_3, homework_4
+from .slips_5 import homework_5
 from .students import following
 
-SLIPS = dict(zip(NAMES, [homework_1, homework_2, homework_3, homework_4], strict=True))
+SLIPS = dict(zip(NAMES, [homework_1, homework_2, homework_3, homework_4, homework_5], strict=True))
 DIAGNOSES = [
     (name, question.name, mistake.name)
     for name in NAMES
@@ -26,7 +27,13 @@ DIAGNOSES = [
     for mistake in getattr(question, "mistakes", ())
 ]
 #: On these students' variants, no two of a question's predictable answers coincide.
-ALL_DISTINCT = {"homework-1": "s9", "homework-2": "s0", "homework-3": "s0", "homework-4": "s5"}
+ALL_DISTINCT = {
+    "homework-1": "s9",
+    "homework-2": "s0",
+    "homework-3": "s0",
+    "homework-4": "s5",
+    "homework-5": "s0",
+}
 every_assignment = pytest.mark.parametrize("name", NAMES)
 
 
@@ -117,6 +124,7 @@ PINNED = {
     "homework-2": "87098379cb5d1ca8",
     "homework-3": "6b43897b70697636",
     "homework-4": "7624537eadaf3398",
+    "homework-5": "3319867950434d4d",
 }
 
 

@@ -92,7 +92,7 @@ def test_with_no_file_and_no_journal_the_older_outputs_still_count():
     assert work.points == 1
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES[:4])  # Homework 5 came after format 1.
 def test_a_notebook_in_format_1_keeps_its_answers(name, tmp_path):
     old = fixture(1, name)
     save(old, tmp_path / "old.ipynb")

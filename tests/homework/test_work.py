@@ -50,12 +50,12 @@ def only(notebook):
     return work
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_saved_submissions_keep_their_marks(version):
+@pytest.mark.parametrize(("version", "marks"), [(1, [11, 14, 16, 17]), (2, [11, 14, 16, 17, 17])])
+def test_saved_submissions_keep_their_marks(version, marks):
     """Never regenerate these files: they stand for notebooks that students have handed in."""
-    works = [only(fixture(version, name)) for name in NAMES]
+    works = [only(fixture(version, name)) for name in NAMES[: len(marks)]]
     assert [(w.points, w.remarks, w.mismatch) for w in works] == [
-        (points, [], "") for points in (11, 14, 16, 17)
+        (points, [], "") for points in marks
     ]
     assert works[0].marks[2].verdict.mistake.name == "misprinted AICc"
     assert {mistake.name for mistake in works[0].marks[1].mistakes} == {"log₁₀ for ln"}

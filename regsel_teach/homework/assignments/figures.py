@@ -106,3 +106,30 @@ def winner_by_aic(v: Variant) -> Figures:
     """Homework 4, q11."""
     weight = v.models.weights("aic").probabilities.max()
     return {"AIC chooses": v.models.best("aic"), "its Akaike weight": f"{weight:.4f}"}
+
+
+def procedures(v: Variant) -> Figures:
+    """Homework 5, q11."""
+    methods = ["bic", "ridge", "lasso", "full"]
+    table = rt.simulate.cross_validate(v.formula, v.data, methods, folds=10, repeats=1).table
+    figures: Figures = {
+        str(method): f"mse {row['mse']:.1f} ± {row['se']:.1f}, "
+        f"excess {row['excess']:.1f} ± {row['excess_se']:.1f}"
+        for method, row in table.iterrows()
+    }
+    kept = rt.lasso(v.formula, v.data).terms
+    dropped = [term for term in v.models.terms if term not in kept] or ["nothing"]
+    return figures | {"BIC chooses": v.models.best("bic"), "the lasso drops": ", ".join(dropped)}
+
+
+def with_useless_candidates(v: Variant) -> Figures:
+    """Homework 5, q12."""
+    noise = np.random.default_rng(0).normal(size=(8, len(v.data)))
+    wider = v.data.assign(**{f"noise{j}": column for j, column in enumerate(noise)})
+    figures = {}
+    for offered, models in {"10": v.models, "18": rt.all_subsets("y ~ .", wider)}.items():
+        for prior, mu in {"μ = ½": 0.5, "beta": rt.priors.beta(1, 1)}.items():
+            inclusion = models.g_posterior(mu=mu).inclusion  # type: ignore[arg-type]
+            real, useless = inclusion.iloc[:10].sum(), inclusion.iloc[10:].sum()
+            figures[f"{offered} candidates, {prior}"] = f"real {real:.2f}, useless {useless:.2f}"
+    return figures

@@ -1,0 +1,216 @@
+"""Homework 5, on lessons 11 to 14: checking, holding out, shrinking and learning the prior."""
+
+import numpy as np
+from scipy.special import comb
+
+from ...arrays import Floats
+from ..assignment import Assignment
+from ..draws import Draws
+from ..numeric import Number
+from ..questions import Choice, Mistake, Written
+from ..variant import Variant
+from . import figures
+from .common import some_cases
+from .homework_5_functions import (
+    MEND_RIDGE,
+    WRITE_COOK,
+    WRITE_LASSO,
+    WRITE_ONE_SE,
+    WRITE_SIZE_PENALTY,
+    WRITE_WEIGHTED_SLOPE,
+)
+
+#: The serum measurements that the other predictors nearly determine.
+COLLINEAR = ["s1", "s2", "s3", "s4", "s5"]
+
+
+def _variant(draws: Draws) -> Variant:
+    data = some_cases(draws, "diabetes", 90, 130)
+    given = {"term": draws.sample(COLLINEAR, 1)[0], "training": draws.integer(25, 40)}
+    return Variant(data, f"y ~ {' + '.join(data.columns.drop('y'))}", given)
+
+
+def _inflation(v: Variant, also: tuple[str, ...] = ()) -> float:
+    """A VIF is on the diagonal of the inverse of the correlation matrix."""
+    columns = [*v.models.terms, *also]
+    place = columns.index(v.given["term"])
+    return np.linalg.inv(np.corrcoef(v.data[columns].to_numpy(float).T))[place, place]
+
+
+def _from_one_correlation(v: Variant) -> float:
+    term = v.given["term"]
+    correlations = v.data.drop(columns=["y", term]).corrwith(v.data[term])
+    return 1 / (1 - (correlations**2).max())
+
+
+def _reweighted(v: Variant, power: int) -> Floats:
+    """Each size's probability at μ = ½, times a power of the number of models of that size."""
+    shares = v.once("sizes", lambda: v.models.g_posterior(mu=0.5).size_distribution.to_numpy())
+    return shares * comb(len(shares) - 1, np.arange(len(shares))) ** power
+
+
+def _mean_size(weights: Floats) -> float:
+    return float(np.average(np.arange(len(weights)), weights=weights))
+
+
+assignment = Assignment(
+    "homework-5",
+    "Homework 5: every penalty is a prior",
+    _variant,
+    [
+        Number(
+            "q1",
+            "An inflation factor by hand",
+            decimals=2,
+            answer=_inflation,
+            mistakes={
+                Mistake(
+                    "R² for VIF",
+                    "That is the share of this predictor that the others explain. The variance "
+                    "of its slope depends on the share that is left.",
+                ): lambda v: 1 - 1 / _inflation(v),
+                Mistake(
+                    "standard error for variance",
+                    "That is the factor for the slope's standard error. The VIF is the factor for "
+                    "its variance.",
+                ): lambda v: np.sqrt(_inflation(v)),
+                Mistake(
+                    "response among the predictors",
+                    "You have used y as one of the other columns. The response plays no part in "
+                    "collinearity.",
+                ): lambda v: _inflation(v, also=("y",)),
+                Mistake(
+                    "R² of the response",
+                    "That uses the R² for y. You need the R² with your predictor as the response.",
+                ): lambda v: 1 / (1 - v.models.model(v.models.terms).score("r2")),
+                Mistake(
+                    "one correlation for all",
+                    "That uses only the nearest other predictor. Several together can determine "
+                    "a column when none does alone.",
+                ): _from_one_correlation,
+            },
+            hints=[
+                "Fit a regression in which your predictor is the response, and y is absent.",
+                "What share of your predictor's sum of squares is left in the residuals?",
+            ],
+            takeaway="This slope is poorly known. Predictions for usual patients can still be "
+            "precise.",
+        ),
+        WRITE_COOK,
+        WRITE_WEIGHTED_SLOPE,
+        Number(
+            "q4",
+            "The penalty of one split",
+            answer=lambda v: 1 + len(v.data) / v.given["training"],
+            mistakes={
+                Mistake(
+                    "held-out for training cases",
+                    "The cost of a coefficient depends on the cases that estimate it, and not on "
+                    "the cases that test it.",
+                ): lambda v: 1 + len(v.data) / (len(v.data) - v.given["training"]),
+                Mistake(
+                    "optimism of RSS left out",
+                    "That is the cost of estimating a coefficient. But RSS is also too small, by "
+                    "one error variance for each coefficient.",
+                ): lambda v: len(v.data) / v.given["training"],
+                Mistake(
+                    "share inverted",
+                    "That makes the penalty smaller when there are fewer training cases. Do fewer "
+                    "cases make a coefficient easier to estimate?",
+                ): lambda v: 1 + v.given["training"] / len(v.data),
+                Mistake(
+                    "every split taken for AIC",
+                    "That is the penalty of leaving one out, where nearly all the cases are used "
+                    "for training.",
+                ): lambda v: 2,
+            },
+            hints=[
+                "Follow the derivation in lesson 12, with your own m.",
+                "One part puts back what fitting took out of RSS. The other is the cost of n "
+                "predictions from a coefficient that m cases estimated.",
+            ],
+            takeaway="Compare that with log n. A small training set is a large penalty, and it "
+            "favours small models.",
+        ),
+        WRITE_ONE_SE,
+        Choice(
+            "q6",
+            "Folds for repeated visits",
+            options=["a", "b", "c", "d"],
+            answer=lambda v: "b",
+            mistakes={
+                Mistake(
+                    "rows taken as independent",
+                    "Then a held-out visit has other visits of the same patient among the training "
+                    "cases. Will a new patient have any?",
+                ): lambda v: "a",
+                Mistake(
+                    "more folds taken as a remedy",
+                    "Then all three other visits of that patient are always among the training "
+                    "cases. The leak is as large as it can be.",
+                ): lambda v: "c",
+                Mistake(
+                    "visits for patients",
+                    "That tests a new visit of a patient whom the model has seen. The clinic asks "
+                    "about new patients.",
+                ): lambda v: "d",
+            },
+            hints=["A held-out case should be as new to the model as a future case will be."],
+            takeaway="Give rt.tune the patients' labels as its folds. Hold out what will be new.",
+        ),
+        WRITE_LASSO,
+        MEND_RIDGE,
+        WRITE_SIZE_PENALTY,
+        Number(
+            "q10",
+            "From one prior to another",
+            answer=lambda v: _mean_size(_reweighted(v, -1)),
+            mistakes={
+                Mistake(
+                    "uniform μ taken for μ = ½",
+                    "That is the mean at μ = ½. A uniform μ has the same average, but it makes "
+                    "the sizes equally likely, and not the models.",
+                ): lambda v: _mean_size(_reweighted(v, 0)),
+                Mistake(
+                    "multiplied by the number of models",
+                    "At μ = ½ a size already has weight in proportion to its number of models. "
+                    "You have counted them twice.",
+                ): lambda v: _mean_size(_reweighted(v, 1)),
+                Mistake(
+                    "weights not scaled",
+                    "After the prior is changed, the weights no longer sum to 1.",
+                ): lambda v: _reweighted(v, -1) @ np.arange(v.models.n_predictors + 1),
+            },
+            hints=[
+                "The Bayes factors do not change. Divide by the old prior; multiply by the new.",
+                "scipy.special.comb(k, p) counts the models of size p.",
+            ],
+            takeaway="Changing the prior on μ needs no new fit. It only moves probability between "
+            "sizes.",
+        ),
+        Written(
+            "q11",
+            "Choose or shrink?",
+            points=3,
+            figures=figures.procedures,
+            rubric=[
+                "what the table does and does not show, with your figures",
+                "what each of BIC, ridge and the lasso assumes about the slopes",
+                "what a slope of zero means when predictors are collinear",
+            ],
+            hints=["Compare each excess with its own standard error. Then look at q1 again."],
+        ),
+        Written(
+            "q12",
+            "Eight more measurements",
+            points=3,
+            figures=figures.with_useless_candidates,
+            rubric=[
+                "what each prior does with the useless columns, with your figures",
+                "why, in terms of the penalty",
+                "what the beta prior costs, and your advice",
+            ],
+            hints=["Put k = 10 and k = 18 into your function from q9, with p = 3."],
+        ),
+    ],
+)
