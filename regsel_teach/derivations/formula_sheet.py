@@ -1,4 +1,4 @@
-"""The one-page formula sheet, generated from the definitions of the criteria."""
+"""The formula sheet, generated from the definitions of the criteria."""
 
 from pathlib import Path
 
@@ -30,6 +30,18 @@ $\alpha(n)$ with $\alpha/n \to 0$ for GIC.
 | The prior that matches $\alpha$ | $\log\frac{\mu_\alpha}{1 - \mu_\alpha} = -\frac{\alpha}{2} - \frac12 \log(2\pi\hat\sigma_k^2) - \frac{1}{2(n - 1)}$ |
 | Theorem 2.1, if $\mu = \mu_\alpha$, $n \gg p$ and $\mathrm{RSS}/(n - p') \approx \hat\sigma_k^2$ | $\log P(M \mid Y) \approx \text{constant} - \mathrm{FPE}_\alpha/(2\hat\sigma_k^2)$ |
 | Theorem 3.1, if $n \gg p$ and $\mathrm{RSS}/(n - p') \approx \hat\sigma_k^2$ | Liang's log predictive $\approx \text{constant} - \mathrm{SRSS}/2$ |
+
+| From lessons 11 to 14 | Formula |
+|---|---|
+| Case weights, for error variances $\sigma^2/w_i$ | $\mathrm{RSS} = \sum_i w_i e_i^2$ |
+| Cook's distance, with $\hat\sigma_p^2 = \mathrm{RSS}/(n - p')$ | $\frac{e_i^2 h_i}{p' \hat\sigma_p^2 (1 - h_i)^2}$ |
+| Variance inflation, with $R_j^2$ from predictor $j$ on the others | $1/(1 - R_j^2)$ |
+| Holding out, for a fixed model and $m \gg p$ training cases | $\alpha \approx 1 + n/m$, which is $2 + 1/(F - 1)$ for $F$ folds |
+| Ridge, on standardised columns: a normal prior | Minimise $\mathrm{RSS}/(2n) + \lambda \sum_j \beta_j^2/2$ |
+| The lasso, on standardised columns: a Laplace prior | Minimise $\mathrm{RSS}/(2n) + \lambda \sum_j \lvert\beta_j\rvert$ |
+| Bayes factor against the mean alone, under the g-prior | $(1 + g)^{(n - p')/2} \left(1 + g(1 - R^2)\right)^{-(n - 1)/2}$ |
+| The penalty for one more predictor, if $\mu$ is uniform | $\alpha_p = \log(1 + g) + 2 \log\frac{k - p}{p + 1}$ |
+| Densities of $g$, up to a factor | Hyper-g: $(1 + g)^{-3/2}$. Zellner–Siow: $g^{-3/2} e^{-n/(2g)}$ |
 """  # noqa: E501
 
 
