@@ -21,7 +21,7 @@ MOST_PANELS = 20
 PANELS_IN_A_ROW = 5
 #: A curve is drawn from at most this many t distributions. An interval uses them all.
 MOST_COMPONENTS = 4000
-#: The share of a curve's area that may lie beyond each side of its panel.
+#: The share of a curve's area that usually lies beyond each side of its panel.
 TAIL = 0.002
 #: A lower spike is not drawn, so that a curve far from 0 can fill its panel.
 LEAST_SPIKE = 0.005
@@ -151,6 +151,9 @@ def slab_curve(mixture: Mixture) -> tuple[Floats, Floats]:
     offsets = np.resize(np.linspace(-3, 3, 25), MOST_COMPONENTS)
     near_peaks = np.sort(centres[0, picked] + offsets * scales[0, picked])[::20]
     (low,), (high,) = slab.interval(1 - 2 * TAIL)
+    # With one or two degrees of freedom, the tails would squeeze the rest into a needle.
+    (first,), (last,) = slab.interval(0.9)
+    low, high = max(low, first - 2 * (last - first)), min(high, last + 2 * (last - first))
     x = np.union1d(np.linspace(low, high, 100), near_peaks.clip(low, high))
     return x, slab.cdf_and_density(x, np.zeros(len(x), np.intp))[1]
 

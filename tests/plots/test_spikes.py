@@ -61,6 +61,12 @@ def test_factors_forced_terms_and_terms_with_no_probability():
     axes[0].figure.canvas.draw()
 
 
+def test_heavy_tails_do_not_fill_the_panel():
+    posterior = rt.all_subsets("y ~ .", rt.load_dataset("hald").head(6)).posterior()
+    (ax,) = rt.plots.slope_posteriors(posterior, columns="x1")
+    assert np.ptp(ax.get_xlim()) < 5 * np.ptp(posterior.intervals().loc["x1"].to_numpy())
+
+
 def test_of_many_columns_the_most_probable_are_drawn(monkeypatch):
     monkeypatch.setattr(spikes, "MOST_PANELS", 2)
     axes = rt.plots.slope_posteriors(HALD.g_posterior())
