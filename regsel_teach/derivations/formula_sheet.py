@@ -35,6 +35,7 @@ $\alpha(n)$ with $\alpha/n \to 0$ for GIC.
 |---|---|
 | Case weights, for error variances $\sigma^2/w_i$ | $\mathrm{RSS} = \sum_i w_i e_i^2$ |
 | Cook's distance, with $\hat\sigma_p^2 = \mathrm{RSS}/(n - p')$ | $\frac{e_i^2 h_i}{p' \hat\sigma_p^2 (1 - h_i)^2}$ |
+| Studentised residual, with $\hat\sigma_{(i)}$ estimated without case $i$ | $e_i/(\hat\sigma_{(i)} \sqrt{1 - h_i})$ |
 | Variance inflation, with $R_j^2$ from predictor $j$ on the others | $1/(1 - R_j^2)$ |
 | Holding out, for a fixed model and $m \gg p$ training cases | $\alpha \approx 1 + n/m$, which is $2 + 1/(F - 1)$ for $F$ folds |
 | Ridge, on standardised columns: a normal prior | Minimise $\mathrm{RSS}/(2n) + \lambda \sum_j \beta_j^2/2$ |
