@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 
 from ..errors import RegselError, unknown_name, whole_number
@@ -68,6 +68,7 @@ def simulation(result: Experiment, quantity: str | None = None, ax: Axes | None 
         )
     ax = axes(ax)
     curves(result, quantity, ax)
+    ax.autoscale_view()
     ax.set_xlabel(SETTINGS[varied[0]])
     ax.set_ylabel(QUANTITIES.get(quantity, quantity.replace("_", " ").capitalize()))
     if varied == ["n_cases"]:
@@ -81,16 +82,23 @@ def simulation(result: Experiment, quantity: str | None = None, ax: Axes | None 
 
 def curves(result: Experiment, quantity: str, ax: Axes) -> None:
     """The lines and bands alone. The first level of the table's index runs along the axis."""
-    points = pd.DataFrame({"y": result.table[quantity], "se": result.standard_errors[quantity]})
-    grouped = points.index.nlevels > 1
-    groups = points.groupby(level=1, sort=False) if grouped else [(quantity, points)]
-    for place, (name, group) in enumerate(groups):
-        group = group.sort_index()
-        x, y, se = group.index.get_level_values(0), group["y"].to_numpy(), group["se"].to_numpy()
-        line = ax.add_line(series_line(place, name))
-        line.set_data(x, y)
-        low, high = np.clip([y - 2 * se, y + 2 * se], 0, 1 if quantity in SHARES else None)
-        ax.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+    index = result.table.index
+    x, y = index.get_level_values(0).to_numpy(), result.table[quantity].to_numpy()
+    reach = 2 * result.standard_errors[quantity].to_numpy()
+    low, high = np.clip([y - reach, y + reach], 0, 1 if quantity in SHARES else None)
+    names = index.get_level_values(1).to_numpy() if index.nlevels > 1 else np.full(len(x), quantity)
+    bands, colours = [], []
+    for place, name in enumerate(dict.fromkeys(names)):
+        rows = np.flatnonzero(names == name)
+        rows = rows[np.argsort(x[rows])]
+        line = series_line(place, str(name))
+        line.set_data(x[rows], y[rows])
+        ax.add_line(line)
+        rows = rows[~np.isnan(reach[rows])]
+        bands.append(np.c_[x[np.r_[rows, rows[::-1]]], np.r_[low[rows], high[rows[::-1]]]])
+        colours.append(line.get_color())
+    # One collection for all the bands is several times quicker than a fill_between for each.
+    ax.add_collection(PolyCollection(bands, facecolors=colours, alpha=0.15, linewidths=0))
 
 
 def series_line(place: int, name: str) -> Line2D:

@@ -1,21 +1,24 @@
-"""Simulations behind sliders. Each move runs thousands of selections afresh."""
+"""Simulations behind sliders. Most of the work is done first, so that each move is quick."""
 
 import math
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
-import pandas as pd
 from matplotlib.figure import Figure
 
-from .. import simulate
 from ..display import Report
+from ..errors import whole_number
 from ..plots.simulations import curves, series_line
 from ..plots.style import GREY, INK, styled
-from ..scores.criteria import fpe_alpha
+from ..progress import progress
+from ..scores.criteria import as_criteria
 from ..simulate.intervals import METHODS
+from ..simulate.runs import Experiment, count_runs
+from ..simulate.truth import Truth
 from .canvas import new_figure
 from .controls import dropdown, row, slider
 from .live import Live
+from .setting_tables import Selections, coverages
 
 TRUTHS = {
     "three effects, five zeros": (1, 0.5, 0.25, 0, 0, 0, 0, 0),
@@ -25,6 +28,8 @@ TRUTHS = {
 RIVALS = ("aic", "bic", "aicc", "adj_r2")
 SAMPLE_SIZES = (15, 30, 100, 300, 1000, 3000, 10_000, 30_000)
 CORRELATIONS = (0, 0.3, 0.5, 0.7, 0.8, 0.9)
+NOISES = (0.25, 0.5, 1, 2, 4, 8)
+ALPHAS = (0, 0.5, 1, 2, 3, 4, 4.6)
 SLOPES_OF_X1 = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6)
 
 
@@ -47,6 +52,7 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
     True
     >>> widget.close()
     """
+    selections = _selections(count_runs("runs", runs, 2), whole_number("seed", seed))
     figure, panels = new_figure(1, 3, height=2.5, subplot_kw={"xscale": "log"})
     quantities = {
         "found": ("Finds the true model", "Share of samples", (-0.03, 1.03)),
@@ -60,16 +66,8 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
     _legend(figure, RIVALS)
 
     @cache
-    def run(truth: str, noise: float, correlation: float) -> simulate.Experiment:
-        return simulate.selection(
-            TRUTHS[truth],
-            SAMPLE_SIZES,
-            noise=noise,
-            correlation=correlation,
-            criteria=RIVALS,
-            runs=runs,
-            seed=seed,
-        )
+    def run(truth: str, noise: float, correlation: float) -> Experiment:
+        return selections[correlation].table(TRUTHS[truth], noise)
 
     def draw(truth: str, n_cases: int, noise: float, correlation: float) -> Report:
         result = run(truth, noise, correlation)
@@ -77,13 +75,12 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
             ax.axvline(n_cases, color=GREY, linewidth=1)
             curves(result, quantity, ax)
         panels[-1].set_ylim(0, _top(result, "excess_error", step=30))
-        table = result.table.loc[n_cases].drop(columns="prediction_error")
-        return Report(parts=[table.round(2)], digits=2)
+        return Report(parts=[result.table.loc[n_cases].round(2)], digits=2)
 
     controls = {
         "truth": dropdown("Truth", TRUTHS, next(iter(TRUTHS))),
         "n_cases": slider("Table at n", SAMPLE_SIZES, 100, "{:,}".format),
-        "noise": slider("Noise σ", (0.25, 0.5, 1, 2, 4, 8), 1),
+        "noise": slider("Noise σ", NOISES, 1),
         "correlation": slider("Correlation ρ", CORRELATIONS, 0),
     }
     first, second, *rest = controls.values()
@@ -112,6 +109,7 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     True
     >>> widget.close()
     """
+    results = _coverages(count_runs("runs", runs, 2), whole_number("seed", seed))
     figure, panels = new_figure(1, 3, height=2.8)
     quantities = {
         "coverage": ("Of those reported", "Coverage", (-0.03, 1.03)),
@@ -126,33 +124,16 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
         ax.axhline(0.95, color=INK, linewidth=1, linestyle=":")
     _legend(figure, METHODS)
 
-    @cache
-    def run(alpha: float, correlation: float) -> simulate.Experiment:
-        results = [
-            simulate.coverage(
-                [slope, 0.2, 0],
-                correlation=correlation,
-                criterion=fpe_alpha(alpha),
-                alpha=alpha,
-                runs=runs,
-                seed=seed,
-            )
-            for slope in SLOPES_OF_X1
-        ]
-        table = pd.concat([result.table for result in results], keys=SLOPES_OF_X1)
-        errors = pd.concat([result.standard_errors for result in results], keys=SLOPES_OF_X1)
-        return simulate.Experiment("", "", table, errors)
-
     def draw(alpha: float, correlation: float, slope: float) -> Report:
-        result = run(alpha, correlation)
+        result = results[correlation][alpha]
         for ax, quantity in zip(panels, quantities, strict=True):
             ax.axvline(slope, color=GREY, linewidth=1)
             curves(result, quantity, ax)
-        panels[-1].set_ylim(0, _top(result, "width", step=0.75))
+        panels[-1].set_ylim(0, _top(result, "width", step=1.5))
         return Report(parts=[result.table.loc[slope].round(2)], digits=2)
 
     controls = {
-        "alpha": slider("Penalty α", (0, 0.5, 1, 2, 3, 4, 4.6), 2),
+        "alpha": slider("Penalty α", ALPHAS, 2),
         "correlation": slider("Correlation ρ", CORRELATIONS, 0),
         "slope": slider("Table at slope", SLOPES_OF_X1, 0),
     }
@@ -160,7 +141,28 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     return Live(draw, controls, figure, alt=alt)
 
 
-def _top(result: simulate.Experiment, quantity: str, step: float) -> float:
+@lru_cache(maxsize=1)
+def _selections(runs: int, seed: int) -> dict[float, Selections]:
+    truths, rules, found = list(TRUTHS.values()), as_criteria(RIVALS), {}
+    with progress("Simulating", len(CORRELATIONS)) as bar:
+        for rho in CORRELATIONS:
+            found[rho] = Selections(truths, NOISES, SAMPLE_SIZES, rho, rules, runs, seed)
+            bar.update()
+    return found
+
+
+@lru_cache(maxsize=1)
+def _coverages(runs: int, seed: int) -> dict[float, dict[float, Experiment]]:
+    found = {}
+    with progress("Simulating", len(CORRELATIONS)) as bar:
+        for rho in CORRELATIONS:
+            others = Truth([0, 0.2, 0], correlation=rho)
+            found[rho] = coverages(others, 100, SLOPES_OF_X1, ALPHAS, runs, seed)
+            bar.update()
+    return found
+
+
+def _top(result: Experiment, quantity: str, step: float) -> float:
     """A height for the axis that holds every band. It moves by whole steps, and so seldom."""
     bands = result.table[quantity] + 2 * result.standard_errors[quantity].fillna(0)
     return step * math.ceil(bands.max() / step)

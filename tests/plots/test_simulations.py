@@ -19,7 +19,7 @@ def test_a_line_and_a_band_for_each_criterion_in_order_of_the_setting(ax):
         table["size"].unstack()["adj_r2"] for table in (result.table, result.standard_errors)
     )
     assert ax.lines[1].get_xydata() == pytest.approx(np.c_[[20, 40, 80], size])
-    band = ax.collections[1].get_paths()[0].vertices[:, 1]
+    band = ax.collections[0].get_paths()[1].vertices[:, 1]
     assert band.max() == pytest.approx((size + 2 * error).max())
     assert ax.get_xscale() == "log"
     assert ax.get_xlim()[0] < 20 < 80 < ax.get_xlim()[1]
