@@ -116,12 +116,13 @@ def model_lines(
     leaders = posterior.table(top=whole_number("top", top, least=1))["terms"]
     slopes = np.array([_slopes(design, terms)[j] for terms in leaders])
     averaged = posterior.coefficients["mean"].to_numpy()[1:]
-    x, centred = design.x[:, j], design.x - design.x.mean(axis=0)
+    means = design.problem.means  # With case weights, fits pass through the weighted means.
+    x, centred = design.x[:, j], design.x - means[:-1]
     ends = np.array([x.min(), x.max()])
 
     ax = axes(ax)
     draw_cases(ax, x, design.y - centred @ averaged + centred[:, j] * averaged[j])
-    lines = design.y.mean() + np.outer(ends - x.mean(), [*slopes, averaged[j]])
+    lines = means[-1] + np.outer(ends - means[j], [*slopes, averaged[j]])
     thin = ax.plot(ends, lines[:, :-1], color=GREY, linewidth=1, alpha=0.4, zorder=1)
     thin[0].set_label(f"The top {len(slopes)} models")
     ax.plot(ends, lines[:, -1], color=BLUE, linewidth=3, label="The average")
@@ -134,7 +135,7 @@ def model_lines(
 def _slopes(design: Design, terms: tuple[str, ...]) -> Floats:
     """One model's least-squares slopes, with 0 for each column that it leaves out."""
     kept = np.array([term in terms for term in design.terms])[design.term_of_column]
-    centred, spread = design.x - design.x.mean(axis=0), design.x.std(axis=0)
+    triangle, lengths = design.problem.triangle, design.problem.lengths
     slopes = np.zeros(design.n_predictors)
-    slopes[kept] = np.linalg.lstsq((centred / spread)[:, kept], design.y - design.y.mean())[0]
-    return slopes / spread
+    slopes[kept] = np.linalg.lstsq(triangle[:, :-1][:, kept], triangle[:, -1])[0]
+    return slopes * lengths[-1] / lengths[:-1]

@@ -84,3 +84,11 @@ def test_a_useless_predictor_stays_level_and_a_real_one_grows_with_the_sample(ax
 def test_the_wrong_object_is_refused(show):
     with pytest.raises(rt.RegselError):
         show(rt.all_subsets("y ~ .", correlated(10, 2)))
+
+
+def test_model_lines_with_case_weights_show_the_weighted_fit():
+    hald, weights = rt.load_dataset("hald"), np.arange(1.0, 14)
+    posterior = rt.all_subsets("y ~ x4", hald, case_weights=weights).posterior()
+    x, y = rt.plots.model_lines(posterior, "x4").lines[-1].get_data()
+    fit = smf.wls("y ~ x4", hald, weights=weights).fit()
+    assert y == pytest.approx(fit.params["Intercept"] + fit.params["x4"] * x)
