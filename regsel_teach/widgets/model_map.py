@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from ..arrays import Bools, Floats, Ints
-from ..display import format_number
 from ..errors import RegselError, whole_number
 from ..plots.arguments import require_posterior
 from ..plots.marks import dots
@@ -85,10 +84,10 @@ def metropolis_steps(posterior: Posterior, seed: int = 0) -> Live:
             arrow = {"arrowstyle": "-|>", "shrinkA": 20, "shrinkB": 20, "linewidth": 2.5}
             arrow |= {"color": GREEN} if accepted else {"color": RED, "linestyle": ":"}
             ax.annotate("", places[end], places[start], arrowprops=arrow, zorder=4)
-            ratio = format_number(probabilities[end] / probabilities[start])
+            ratio = probabilities[end] / probabilities[start]
             move = (
-                f"from {names[start]} to {names[end]}, the probability is multiplied by {ratio}. "
-                f"The chain {'moves' if accepted else 'stays'}."
+                f"from {names[start]} to {names[end]}, the probability is multiplied by "
+                f"{ratio:.3g}. The chain {'moves' if accepted else 'stays'}."
             )
         gap = abs(shares - probabilities).max()
         return f"Step {steps:,}: {move} The largest error in a model's share is {gap:.2f}."
