@@ -217,10 +217,10 @@ def _draw_named(ax: Axes, model: Model, x: Floats, y: Floats, importance: Floats
     ax.set_ylim(padded(y[np.isfinite(y)], 0.1))
     places = np.column_stack([x[named], y[named]]) / np.ptp([ax.get_xlim(), ax.get_ylim()], axis=1)
     for rank, case in enumerate(named):
-        # A label goes toward the middle or, if others are in its way, to the other side or below.
-        inward = -1 if x[case] > np.mean(ax.get_xlim()) else 1
-        in_the_way = (np.abs(places[:rank] - places[rank]) < [0.15, 0.06]).all(axis=1).sum()
-        side = [inward, -inward, 0][in_the_way]
+        # A label goes away from other named cases nearby, or else toward the middle.
+        near = np.flatnonzero((np.abs(places - places[rank]) < [0.2, 0.06]).all(axis=1))
+        away = {1 if (x[case], rank) > (x[named[j]], j) else -1 for j in near if j != rank}
+        side = sum(away) if away else -1 if x[case] > np.mean(ax.get_xlim()) else 1
         ax.annotate(
             short_label(str(model.design.cases.index[case]), 14),
             (x[case], y[case]),
