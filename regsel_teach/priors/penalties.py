@@ -12,7 +12,12 @@ _LARGEST_LOG_RATIO = 30.0
 _HALVINGS = 50
 
 
-def size_penalty(on_models: ModelPrior, g: float, size: Numbers, n_predictors: int) -> Numbers:
+def size_penalty(
+    on_models: ModelPrior,
+    g: float,
+    size: Numbers,
+    n_predictors: int,
+) -> Numbers:
     """The α for one more column, in a model that has `size` of them, under the g-prior.
 
     >>> from regsel_teach.priors import beta
