@@ -53,17 +53,22 @@ def every_subset(
     [0 1] [14.  5.]
     [2 3] [10.  1.]
     """
-    by_row = np.moveaxis(triangles, 0, -1)
-    diagonals = np.einsum("iib->ib", by_row)
-    stored = np.divide(by_row, diagonals[:, None], order="C")
-    np.einsum("iib->ib", stored)[:] = diagonals**2
     start = _Partial(
         np.arange(len(triangles)),
-        [row[i:] for i, row in enumerate(stored)],
+        stored_rows(triangles),
         probes.T.copy(),
         np.zeros(probes.T.shape[1:]),
     )
     return _decide(_keep(start, n_forced, bit=0), list(widths), bit=len(triangles))
+
+
+def stored_rows(triangles: Floats) -> list[Floats]:
+    """The rows of a batch of triangles, from the diagonal on, as (a², b/a, c/a, …)."""
+    by_row = np.moveaxis(triangles, 0, -1)
+    diagonals = np.einsum("iib->ib", by_row)
+    stored = np.divide(by_row, diagonals[:, None], order="C")
+    np.einsum("iib->ib", stored)[:] = diagonals**2
+    return [row[i:] for i, row in enumerate(stored)]
 
 
 def _decide(models: _Partial, widths: list[int], bit: int) -> Iterator[tuple[Ints, Projection]]:
@@ -92,11 +97,11 @@ def _drop(models: _Partial, n_columns: int) -> _Partial:
     """Leave the first columns out of the models."""
     masks, rows, probes, leverages = models
     for _ in range(n_columns):
-        rows = _rotate_first_row_away(rows)
+        rows = rotate_first_row_away(rows)
     return _Partial(masks, rows, probes[n_columns:] if probes.size else probes, leverages)
 
 
-def _rotate_first_row_away(rows: list[Floats]) -> list[Floats]:
+def rotate_first_row_away(rows: list[Floats]) -> list[Floats]:
     """Delete the first column, and fold what remains of the first row into the others."""
     weight, spare = rows[0][0], rows[0][1:]
     rotated = []

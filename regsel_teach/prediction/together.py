@@ -9,7 +9,7 @@ no better than the best model of its present size.
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..kernels.subsets import _rotate_first_row_away
+from ..kernels.subsets import rotate_first_row_away, stored_rows
 
 #: With more partly decided models than this for each fold, branch and bound is quicker.
 MOST_OPEN_MODELS = 4_000
@@ -43,16 +43,14 @@ def best_together(triangles: Floats, max_size: int) -> Bools | None:
     [[[False, False], [False, True]]]
     """
     n_folds, n_columns = len(triangles), triangles.shape[-1] - 1
-    rows = []  # in the form that the rotations take
-    for i, row in enumerate(np.moveaxis(triangles, 0, -1)):
-        rows.append(np.vstack([row[i] ** 2, row[i + 1 :] / row[i]]))
+    rows = stored_rows(triangles)
     places, masks = np.arange(n_folds) * (n_columns + 1), np.zeros(n_folds, np.int64)
     best = _Best(n_folds, n_columns, max_size)
     best.offer(rows, places, masks, 0)
     for column in range(n_columns - 1):
         if len(places) > MOST_OPEN_MODELS * n_folds:
             return None
-        without = _rotate_first_row_away(rows)
+        without = rotate_first_row_away(rows)
         best.offer(without, places, masks, column + 1)
         dropping = np.flatnonzero(without[-1][0] < best.rss[places])
         keeping = np.flatnonzero(rows[-1][0] < best.rss[places + 1])
