@@ -29,8 +29,6 @@ SMALL_SIZES = np.array([4, 6, 8])
 MOST_SCORED = 2**15
 #: Up to this many free terms, one search serves all the folds.
 MOST_TOGETHER = 26
-#: Where that search can rule out little, so many terms are scored sooner than they are searched.
-MOST_UNPRUNED = 19
 #: Sweeps are accurate enough to order the terms while no variance inflation factor is above this.
 MOST_INFLATION = 1e6
 
@@ -78,13 +76,9 @@ def best_ladder(
         end = walk(design, rule, "both", start.included)[-1].included
         return Ladder(end[None], design.space.sizes(end[None]))
     if len(design.space.free) <= FEW_TERMS:
-        return _by_scoring_all(design)
+        scored = score_every_model(design)
+        return Ladder(scored.included(scored.best_of_each_size()))
     return _limited_search(design, rule, most_work or MOST_SEARCH_WORK)
-
-
-def _by_scoring_all(design: Design) -> Ladder:
-    scored = score_every_model(design)
-    return Ladder(scored.included(scored.best_of_each_size()))
 
 
 def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> Ladder:
@@ -182,7 +176,7 @@ def _best_ladders_together(designs: list[Design]) -> list[Ladder] | None:
     triangles = np.array([design.problem.triangle for design in designs])
     free = triangle_of(triangles[..., np.append(order, -1)])[:, n_forced:, n_forced:]
     if (found := best_together(free, space.max_size - n_forced)) is None:
-        return list(map(_by_scoring_all, designs)) if len(space.free) <= MOST_UNPRUNED else None
+        return None
     included = np.ones((*found.shape[:2], len(order)), bool)
     included[..., order[n_forced:]] = found
     return list(map(Ladder, included))
