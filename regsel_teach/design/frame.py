@@ -192,7 +192,7 @@ def model_frame(formula: str, data: Any, case_weights: CaseWeights = None) -> Mo
     Parameters
     ----------
     formula
-        Such as ``"log(y) ~ . - Case"``. The manual's page on formulas has the notation.
+        Such as ``"log(y) ~ . - Case"``. docs/own-data.md has the notation.
     data
         A pandas or polars DataFrame.
     case_weights

@@ -88,14 +88,19 @@ class Number(Numeric):
 
     Parameters
     ----------
-    name, title, points, hints, takeaway
-        As for every question: see docs/homework.md.
+    name, title : str
+        What the student types to check it, and a few words for summaries.
+    points : float
+    hints : sequence of str
+        Shown one at a time, the gentlest first.
+    takeaway : str
+        Shown once the answer is right.
     answer : callable
         Takes the `Variant`, and returns the right number.
     mistakes : dict
         For each `Mistake`, a callable like `answer` that returns what the mistake leads to.
     decimals : int
-        How many the question's text asks for.
+        How many the question's text asks for. For a count, leave the default.
 
     Examples
     --------
@@ -135,7 +140,7 @@ class Function(Numeric):
     inputs : callable
         Takes `Draws`, and returns one trial's arguments by name, in the order in which the
         student's function takes them. Lists are passed as NumPy arrays. `answer`, `mistakes` and
-        `starter` take the same arguments, and return a number or an array.
+        `starter` take the same arguments, and return a number or an array of up to 100.
     always : list of dict, optional
         Arguments on which every student's function is tried as well, such as edge cases.
     starter : callable, optional

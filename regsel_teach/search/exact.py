@@ -48,7 +48,8 @@ def best_subsets(
         How many models of each size to find.
     time_limit
         Seconds after which to stop, and return the best so far. With a limit the table gains a
-        column, `status`, which says of each row "proven" or "unproven".
+        column, `status`, which says of each row "proven" or "unproven". An unproven table may
+        lack some sizes. With hundreds of columns, the search can overrun by some seconds.
 
     Returns
     -------

@@ -46,6 +46,12 @@ def stepwise(
     force, max_size, case_weights
         As in `all_subsets`. With more predictors than cases, `max_size` is at most n − 2.
 
+    Notes
+    -----
+    A tie goes to staying, and then to the first term in alphabetical order, so the order of the
+    columns never matters. With k ≥ n − 1, AIC and BIC tend to improve until the cases are used up:
+    use "aicc", or a small `max_size`.
+
     Examples
     --------
     >>> import regsel_teach as rt

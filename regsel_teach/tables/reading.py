@@ -75,6 +75,29 @@ def read_table(
     pandas.DataFrame
         One row for each case. Row names, as R writes them, become the index.
 
+    Notes
+    -----
+    These need no option: commas, semicolons, tabs, bars or whitespace between cells; ``.xlsx`` and
+    ``.xls``; titles above the header, one-cell notes below the data, and blank rows. A merged cell
+    gives its value to each cell that it covers.
+
+    Numbers may be written 12.5, 12,5, 1,234.5, 1.234,5 or 1 234,5. A currency or % sign is dropped
+    if every number in the column has it, so 12% is 12. The words true and false are read in any
+    letter case. Dates are read if written like 2024-01-31, or stored as dates in a workbook.
+
+    An empty cell is missing, and so are NA, N/A, n/a, #N/A, <NA>, NaN, nan, NULL, null, "." and
+    "?". Among numbers, so are none, missing, n.a., "*", dashes and dots, in any letter case.
+
+    These are errors, until an option settles them:
+
+    - text among numbers, an error cell such as #DIV/0!, or (in .xlsx) a formula with no value;
+    - a code of nines, such as −99, that is the only negative value or lies far from the rest;
+    - NA among codes such as EU and AS, or labels that look like amounts, such as 10 mg;
+    - a row of units, or one with too few or too many cells;
+    - a row labelled Total or Subtotal; one labelled Mean, Min, SD or the like, if it holds that
+      statistic or stands at the head or foot; or a first, last or largest row that holds the sums
+      or means of the others.
+
     Examples
     --------
     >>> file = getfixture("tmp_path") / "yield.csv"

@@ -20,12 +20,14 @@ def test_the_five_data_sets_are_complete():
 
 
 @pytest.mark.parametrize("name", SHAPES)
-def test_the_description_and_the_manual_explain_every_column(name):
+def test_the_description_has_every_column_and_the_manual_has_its_credit(name):
     _, columns, _, source = rt.describe_dataset(name).parts
     assert list(columns["column"]) == list(rt.load_dataset(name))
     assert "as distributed" in source
-    manual = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text(encoding="utf-8")
-    assert all(f"| `{column}` | {meaning} |" in manual for column, meaning in columns.to_numpy())
+    manual = (Path(__file__).parents[2] / "docs" / "own-data.md").read_text(encoding="utf-8")
+    credit = source.removeprefix("Source: ").partition(". ")[0]
+    assert f"| `{name}` | {SHAPES[name][0]} " in manual
+    assert f"| {credit} |" in manual
 
 
 def test_changing_one_copy_leaves_the_next_alone():
