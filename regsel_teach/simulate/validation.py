@@ -73,8 +73,8 @@ def cross_validate(
         As in `tune`: a number, a label for each row, or the name of a column of labels. With
         labels, or as many folds as cases, nothing is random and there is one deal.
     repeats
-        How many times the cases are dealt. By default 20 for criteria among up to 30 terms (10, if
-        they leave one out), and otherwise 3.
+        How many times the cases are dealt. By default 20 for criteria among up to 30 terms (up to
+        10 terms, if they leave one out), and otherwise 3.
     seed
         The same seed gives the same deals.
 
