@@ -104,7 +104,7 @@ class Selections:
         equations = (samples.triangles[..., :-1].mT @ samples.triangles)[runs]
         equations[~included] = np.eye(*equations.shape[1:])[np.nonzero(~included)[1]]
         slopes = np.linalg.solve(equations[..., :-1], equations[..., -1:])
-        return slopes[which].reshape(*rows.shape, -1)
+        return slopes[which].reshape(*rows.shape, -1).astype(float)
 
 
 def coverages(
