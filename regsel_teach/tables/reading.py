@@ -100,7 +100,8 @@ def read_table(
 
     Examples
     --------
-    >>> file = getfixture("tmp_path") / "yield.csv"
+    >>> import pathlib, tempfile
+    >>> file = pathlib.Path(tempfile.mkdtemp()) / "yield.csv"
     >>> _ = file.write_text("Field trial;\\n\\nrain;yield\\n12,5;3,1\\n9,0;NA\\n")
     >>> read_table(file)
        rain  yield
