@@ -44,7 +44,11 @@ def format_significant(value: float, digits: int = 4) -> str:
     >>> [format_significant(v) for v in (123456.7, 1.5, -0.00123456, 2.5e-14)]
     ['123457', '1.500', '-0.001235', '2.50e-14']
     """
-    if not 1e-4 <= abs(value) < 1e9:
+    if value == 0:
+        return "0"
+    if 1e7 <= abs(value) < math.inf:
+        return f"{value:.{digits - 1}e}"
+    if not 1e-4 <= abs(value) < 1e7:
         return format_number(value)
     power = int(f"{value:.{digits - 1}e}".partition("e")[2])
     return f"{value:.{max(0, digits - 1 - power)}f}"

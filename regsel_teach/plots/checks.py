@@ -153,7 +153,8 @@ def influence(model: Model, ax: Axes | None = None) -> Axes:
     ax.set_xlabel(f"Leverage{left_out}")
     ax.locator_params("x", nbins=6)
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="best", fontsize=9, handlelength=1.5, labelspacing=0.2, borderaxespad=0.1)
+        box: dict[str, Any] = {"frameon": True, "edgecolor": "none", "borderaxespad": 0.2}
+        ax.legend(loc="best", fontsize=9, handlelength=1.5, labelspacing=0.2, **box)
     return ax
 
 

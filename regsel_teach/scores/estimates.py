@@ -96,9 +96,10 @@ def influence_of_cases(
     """
     rss, df = residuals @ residuals, len(residuals) - n_coefficients
     room = np.where(leverages < FULL_LEVERAGE, 1 - leverages, np.nan)
-    own_share = residuals**2 / room  # RSS falls by this much when the case is left out.
-    variance_without = np.maximum(rss - own_share, 0) / (df - 1 or np.nan)
-    with np.errstate(divide="ignore"):  # The other cases may be fitted perfectly.
-        studentised = residuals / np.sqrt(variance_without * room)
-    cooks_distance = own_share / (rss / df) * leverages / (room * n_coefficients)
-    return studentised, cooks_distance
+    misses = residuals / room
+    rss_without = np.maximum(rss - residuals * misses, 0)
+    sigma_without = np.sqrt(rss_without / (df - 1 or np.nan))
+    with np.errstate(divide="ignore"):  # The others may fit perfectly.
+        studentised = residuals / (sigma_without * np.sqrt(room))
+    cooks = leverages * misses**2 / (n_coefficients * rss / df)
+    return studentised, cooks

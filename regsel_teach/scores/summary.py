@@ -13,7 +13,7 @@ from .criteria import CRITERIA
 
 IGNORES_SELECTION = (
     "This table ignores the selection. If these data also chose the model, its p-values and "
-    "standard errors are too small."
+    "standard errors tend to be too small."
 )
 
 

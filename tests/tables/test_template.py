@@ -181,3 +181,8 @@ def test_a_cross_validation_that_cannot_be_done_does_not_stop_the_report():
 def test_faulty_settings_are_explained(settings, message):
     with pytest.raises(rt.RegselError, match=message):
         rt.Project(**{"formula": "y ~ .", "data": "hald", **settings})
+
+
+def test_a_leave_one_out_criterion_does_not_silently_pass_over_a_factor(messy):
+    with pytest.raises(rt.RegselError, match="'town' cannot do that for row 2"):
+        rt.Project("`Cost ($)` ~ `$a^$` + town", messy, "press").ranking()
