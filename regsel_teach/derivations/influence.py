@@ -1,9 +1,7 @@
 """Cook's distance: how far the fit moves when one case is left out."""
 
-import numpy as np
-
 from ..scores.model import Model
-from .working import Working
+from .working import Working, weighted
 
 
 def largest_cooks_distance(model: Model) -> float:
@@ -13,18 +11,14 @@ def largest_cooks_distance(model: Model) -> float:
 
 def cooks_distance(w: Working) -> None:
     """For the case that has the largest."""
-    model, weights = w.model, w.model.design.problem.case_weights
+    model = w.model
     w.idea = (
         "Leave out one case and fit the model again. Every fitted value moves. Cook's distance "
         "adds up the squares of these moves, on a scale that is the same for every data set."
     )
     w.why_undefined = "This case has leverage 1, so the model cannot be fitted without it."
     w.follow_case(model.influence["cooks_distance"].to_numpy(), "the most influential")
-    if weights is None:
-        e = w.given("e_i", model.residuals, "the residual of case i")
-    else:
-        meaning = "the residual of case i, times the square root of its weight"
-        e = w.given("e_i", model.residuals * np.sqrt(weights), meaning)
+    e = w.given("e_i", weighted(model, model.residuals), "the residual of case i")
     h = w.given("h_i", model.leverages, "its leverage")
     miss = w.step(
         "The other cases miss case $i$ by $d_i$, as in PRESS. Leaving the case out gives the same "

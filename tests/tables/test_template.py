@@ -25,6 +25,7 @@ def run(cells, names):
     """What each cell shows. Each is one statement."""
     shown = []
     with rc_context({"backend": "agg"}), warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", module="matplotlib|pyparsing", message=".*deprecated")
         for cell in cells:
             if " = rt." in cell.partition("(")[0]:
                 exec(cell, names)
