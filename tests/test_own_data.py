@@ -269,7 +269,8 @@ def test_an_undefined_score_never_wins(choose, data):
     assert choose(data.head(5), "aicc").size < 2
     lone = data.assign(lone=data.index == 0, y=data.y + 50 * (data.index == 0))
     assert "lone" in choose(lone, "aic").terms
-    assert "lone" not in choose(lone, "press").terms
+    with pytest.warns(UserWarning, match="'lone' cannot do that for row 0"):
+        assert "lone" not in choose(lone, "press").terms
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from ..errors import RegselError, quoted
 from ..escaping import as_spreadsheet_cell
 from ..sampling.sample import sample_models
 from ..scores.criteria import USUAL_CRITERIA, Criterion, as_criteria
+from ..scores.scored import note_on_unscorable_terms
 from ..search.exact import best_subsets
 from ..search.subsets import all_subsets
 from ..weights.posterior import Posterior
@@ -104,6 +105,7 @@ def answer(
     # Only a leave-one-out criterion can prefer a model that is not the best of its size.
     ranked = {r: models.table(r, top=1) if r.leave_one_out else by_size for r in rules}
     notes = [f"Models scored: {len(models):,}.", *_cautions(ranked.values(), posterior)]
+    notes += filter(None, (note_on_unscorable_terms(models.design, rule) for rule in rules))
     return Selection(models.design, by_size, _choices(ranked), posterior, notes)
 
 

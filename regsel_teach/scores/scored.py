@@ -12,8 +12,9 @@ from ..design.design import Design
 from ..design.fit import Fit
 from ..design.listing import ModelList
 from ..display import table_of_models
-from ..errors import RegselError
+from ..errors import RegselError, listing
 from .criteria import Criterion, as_criteria, as_criterion
+from .estimates import FULL_LEVERAGE
 from .fitting import NEARLY_DEPENDENT, best_of_each_size, lowest, rss_of_models, scores_of_models
 from .model import Model
 
@@ -122,3 +123,23 @@ class ScoredModels:
             columns["rss"] = self.rss[rows]
         columns.update(zip((rule.name for rule in rules), self._scores(rules, rows), strict=True))
         return table_of_models(pd.DataFrame(columns | more), self.design.frame, cap_note)
+
+
+def note_on_unscorable_terms(design: Design, rule: Criterion) -> str:
+    """A sentence if a term could never be chosen, however strong, because a case fits itself."""
+    if not rule.leave_one_out:
+        return ""
+    space = design.space
+    smallest = np.eye(len(space.terms), dtype=bool) | space.needs | space.forced
+    terms = np.flatnonzero(space.allows(smallest))
+    scored = ScoredModels.of(design, smallest[terms])
+    for place in np.flatnonzero(np.isnan(scored.scores(rule))).tolist():
+        if (alone := scored.model(place).leverages > FULL_LEVERAGE).any():
+            return (
+                f"{rule.label} predicts each case from the others. A model with "
+                f"'{space.terms[terms[place]]}' cannot do that for row "
+                f"{listing(design.cases.index[alone])}, as when a case is the only one in its "
+                "group, so it can never be chosen. Use the criterion 'aicc', which has the same "
+                "aim, or merge small groups."
+            )
+    return ""

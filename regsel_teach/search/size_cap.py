@@ -4,6 +4,7 @@ The models beyond the cap cannot all be seen. But a cap that matters is nearly a
 one of a few: the best model with one more term, or one that a short search finds.
 """
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from ..design.listing import ModelList
 from ..scores.criteria import Criterion
 from ..scores.fitting import NEARLY_DEPENDENT
 from ..scores.model import Model
-from ..scores.scored import ScoredModels
+from ..scores.scored import ScoredModels, note_on_unscorable_terms
 from ..weights.weighting import Weighting
 from .branch_and_bound import branch_and_bound
 from .incumbents import Incumbents
@@ -36,6 +37,8 @@ class SizeCap:
     def best(self, rule: Criterion) -> Model:
         """The model that a criterion chooses, with its note."""
         model = self.within.best(rule)
+        if unscorable := note_on_unscorable_terms(self.within.design, rule):
+            warnings.warn(unscorable, stacklevel=3)
         return replace(model, cap_note=note) if (note := self.note([rule])) else model
 
     def note(self, rules: list[Criterion]) -> str:

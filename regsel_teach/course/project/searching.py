@@ -11,16 +11,15 @@ import pandas as pd
 from ...arrays import Bools
 from ...design.design import Design, Options
 from ...design.listing import count_models
-from ...errors import RegselError, listing
+from ...errors import RegselError
 from ...prediction.sizes import MOST_SCORED, MOST_SEARCH_WORK, best_ladder
 from ...priors.models import beta
 from ...priors.slopes import zellner_siow
 from ...sampling.diagnostics import ConvergenceWarning
 from ...sampling.sample import sample_models
 from ...scores.criteria import Criterion
-from ...scores.estimates import FULL_LEVERAGE
 from ...scores.model import Model
-from ...scores.scored import ScoredModels
+from ...scores.scored import ScoredModels, note_on_unscorable_terms
 from ...search.steps import neighbours
 from ...search.subsets import Subsets, score_every_model
 from ...weights.posterior import Posterior
@@ -45,8 +44,8 @@ class Search:
 
     @classmethod
     def of(cls, design: Design, rule: Criterion, most_work: int = MOST_WORK) -> "Search":
-        if rule.leave_one_out:
-            _require_every_term_scored(design, rule)
+        if note := note_on_unscorable_terms(design, rule):
+            raise RegselError(note)
         if is_listed(design):
             models = Subsets(score_every_model(design))
             return cls(models, f"All {len(models):,} models were scored.")
@@ -58,22 +57,6 @@ class Search:
         words = f"There are too many models to list, so {how}. {outcome}"
         best = _among(design, found).scored.best(rule).included
         return cls(_among(design, np.vstack([found, _rivals(design, best)])), words)
-
-
-def _require_every_term_scored(design: Design, rule: Criterion) -> None:
-    """Refuse if a term could never be chosen, however strong, because some case fits itself."""
-    space = design.space
-    smallest = np.eye(len(space.terms), dtype=bool) | space.needs | space.forced
-    terms = np.flatnonzero(space.allows(smallest))
-    scored = ScoredModels.of(design, smallest[terms])
-    for place in np.flatnonzero(np.isnan(scored.scores(rule))).tolist():
-        if (alone := scored.model(place).leverages > FULL_LEVERAGE).any():
-            raise RegselError(
-                f"{rule.label} predicts each case from the others. A model with "
-                f"'{space.terms[terms[place]]}' cannot do that for row "
-                f"{listing(design.cases.index[alone])}, as when a case is the only one in its "
-                "group. Use criterion='aicc', which has the same aim, or merge small groups."
-            )
 
 
 def is_listed(design: Design) -> bool:
