@@ -15,7 +15,7 @@ def cross_validation(w: Working, n_folds: int) -> None:
     variance = w.full_variance
     training = w.step("Each fit leaves out one fold, and uses $m$ cases.", "m", n - n / folds)
     plain = w.step(
-        "Fitting takes one error variance out of RSS for each coefficient. Put them back. This "
+        r"On average, fitting lowers RSS by $\sigma^2$ for each coefficient. Add that back. This "
         "estimates the total squared error $T$ of the model with its true coefficients.",
         "T",
         rss + p_prime * variance,
@@ -41,5 +41,6 @@ def cross_validation(w: Working, n_folds: int) -> None:
     )
     w.remark = (
         r"With many folds $\alpha$ is near 2, as for AIC. With two folds it is 3. This holds on "
-        "average, if $m$ is much larger than $p'$ and the errors have one variance."
+        "average, if $m$ is much larger than $p'$ and the errors have one variance. The model "
+        "must lack no important predictor."
     )

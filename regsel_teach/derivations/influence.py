@@ -27,9 +27,9 @@ def cooks_distance(w: Working) -> None:
         e / (1 - h),
     )
     moves = w.step(
-        "That moves each fitted value by $d_i$ times an entry in column $i$ of the hat matrix $H$. "
-        "A projection has $HH = H$, so the squares of those entries add up to $h_i$. This gives "
-        "$S_i$, the sum of the squared moves.",
+        "The fitted values are $Hy$, for a symmetric matrix $H$ with the leverages on its "
+        "diagonal. So they move by $d_i$ times column $i$ of $H$. Since $HH = H$, the squares in "
+        "that column add up to $h_i$. This gives $S_i$, the sum of the squared moves.",
         "S_i",
         h * miss**2,
     )

@@ -31,7 +31,8 @@ def shrinkage(w: Working, alpha: float) -> None:
     )
     w.step(
         r"Multiply the whole sum by $\sigma^2/(2n)$. Its first term becomes $\mathrm{RSS}/(2n)$, "
-        r"and each penalty becomes $\lambda_2 \beta^2/2$. This is ridge regression.",
+        r"and each penalty becomes $\lambda_2 \beta^2/2$. This is ridge regression. The 2 in "
+        r"$\lambda_2$ is the power of the slope.",
         r"\lambda_2",
         variance / (n * width**2),
         penalty,

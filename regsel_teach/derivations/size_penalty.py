@@ -61,7 +61,11 @@ def size_penalty(w: Working, prior: BetaMu, g_value: float) -> None:
         r"\alpha_g",
         log(1 + g),
     )
-    w.step("Put the prior odds on the same scale, and add them.", r"\alpha", occam - 2 * log_odds)
+    w.step(
+        "Multiply the log prior odds by $-2$, to put them on the same scale. Add the two parts.",
+        r"\alpha",
+        occam - 2 * log_odds,
+    )
     w.remark = (
         r"The larger model is more probable if $(n - 1) \log(\mathrm{RSS} + \mathrm{TSS}/g)$ falls "
         r"by more than $\alpha$. That is close to the fall in BIC's misfit, provided that "
