@@ -1,6 +1,7 @@
 """Settings for every test. A conftest.py here would be missed by ``pytest lessons/NAME.ipynb``."""
 
 import os
+import sys
 
 import pytest
 
@@ -16,3 +17,9 @@ def pytest_xdist_auto_num_workers(config):
     """Share the whole suite among the cores, but run tests that are named in this process."""
     chosen = config.args_source == pytest.Config.ArgsSource.ARGS or config.option.keyword
     return 0 if chosen else min(os.cpu_count() or 1, MOST_WORKERS)
+
+
+def pytest_runtest_teardown():
+    """Close the figures that a test or a docstring's example left open."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

@@ -71,7 +71,7 @@ def public_calls():
                 yield method
 
 
-@pytest.mark.parametrize("call", public_calls(), ids=lambda call: call.__qualname__)
+@pytest.mark.parametrize("call", [*public_calls()], ids=lambda call: call.__qualname__)
 def test_help_describes_every_parameter_and_has_an_example(call):
     text = inspect.getdoc(call)
     assert ">>>" in text

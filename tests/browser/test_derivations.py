@@ -7,7 +7,8 @@ steam = rt.load_dataset("steam").rename(columns=names)
 models = rt.all_subsets("`Cost ($)` ~ .", steam)
 model = models.best("bic")"""
 
-EVERY_DERIVATION = """values = {"alpha": 3.5, "against": models.model([])}
+EVERY_DERIVATION = """values = {"alpha": 3.5, "mu": rt.priors.beta(), "folds": 5}
+values["against"] = models.model([])
 for what in [*rt.CRITERIA, *TOPICS]:
     options = TOPICS[what].options[:1] if what in TOPICS else ()
     display(rt.derive(what, model, **{name: values[name] for name in options}))"""

@@ -3,7 +3,7 @@
 SET_UP = """import regsel_teach as rt
 names = {"days": "Cost ($)", "wind": "Price ($)", "glycerine": "<b>50%"}
 steam = rt.load_dataset("steam").rename(columns=names)
-rt.all_subsets("steam ~ .", steam).table("r2", top=1).round(2)"""
+rt.all_subsets("steam ~ .", steam).table("r2", top=1)"""
 OTHER = 'steam.head(1).assign(wind_squared="$x^2$")'
 
 

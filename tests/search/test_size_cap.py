@@ -26,6 +26,7 @@ def results(data, cap):
     yield rt.simulate.bootstrap(criterion="bic", resamples=3, **problem)
 
 
+@pytest.mark.filterwarnings("ignore::regsel_teach.ConvergenceWarning")
 def test_every_result_says_when_the_cap_binds():
     for result in results(NINE_EFFECTS, 4):
         assert "binds" in repr(result) and "max_size=4) binds" in result._repr_html_()
