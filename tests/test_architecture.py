@@ -34,3 +34,10 @@ rt.best_subsets, rt.stepwise, rt.sample_models, rt.simulate.selection
 assert not {"matplotlib", "ipywidgets", "statsmodels"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_no_public_name_is_also_a_modules_name():
+    """Importing such a module would hide the function, depending on what was used first."""
+    for stub in PACKAGE.rglob("__init__.pyi"):
+        names = re.findall(r"from \.\w[\w.]* import (\w+)", stub.read_text("utf-8"))
+        assert not {path.stem for path in stub.parent.iterdir()} & set(names)

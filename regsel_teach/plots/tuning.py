@@ -28,7 +28,8 @@ def penalty_axis(ax: Axes, penalties: Floats) -> None:
         ax.xaxis.set_major_locator(LogLocator(numticks=6))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     ax.xaxis.set_minor_locator(NullLocator())
-    ax.set(xlabel="Penalty λ, from large to small", xinverted=True)
+    ax.set_xlabel("Penalty λ, from large to small")
+    ax.xaxis.set_inverted(True)
 
 
 def ring(ax: Axes, x: Numbers, y: Numbers, color: str, label: str, marker: str = "o") -> None:

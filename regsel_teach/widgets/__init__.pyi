@@ -2,11 +2,10 @@ from .builder import model_builder as model_builder
 from .collinear import collinearity as collinearity
 from .curse import winners_curse as winners_curse
 from .dealing import holding_out as holding_out
-from .derivation_steps import derivation_steps as derivation_steps
 from .holding import hold_fixed as hold_fixed
 from .information import information_estimates as information_estimates
 from .information import kullback_leibler as kullback_leibler
-from .leave_one_out import leave_one_out as leave_one_out
+from .left_out import leave_one_out as leave_one_out
 from .linked_sliders import alpha_mu as alpha_mu
 from .live import Live as Live
 from .model_map import metropolis_steps as metropolis_steps
@@ -20,10 +19,11 @@ from .polynomials import overfitting as overfitting
 from .prior_width import learning_g as learning_g
 from .pruning import search_tree as search_tree
 from .rescaling import units as units
+from .shrinking import three_priors as three_priors
 from .simulations import after_selection as after_selection
 from .simulations import which_criterion as which_criterion
 from .small_slope import worth_estimating as worth_estimating
 from .stepping import stepwise_path as stepwise_path
-from .three_priors import three_priors as three_priors
+from .steps import derivation_steps as derivation_steps
 from .tilting import likelihood as likelihood
 from .walk import random_walk as random_walk

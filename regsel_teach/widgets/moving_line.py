@@ -15,7 +15,7 @@ from ..plots.style import BLUE, GREY, INK, ORANGE, RED, short_label, styled
 from ..search.subsets import all_subsets
 from .canvas import new_figure
 from .controls import slider
-from .leave_one_out import hardest_cases
+from .left_out import hardest_cases
 from .live import Live
 
 MOVES = (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2)

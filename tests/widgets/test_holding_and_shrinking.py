@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import regsel_teach as rt
-from regsel_teach.widgets.three_priors import estimate
+from regsel_teach.widgets.shrinking import estimate
 from tests.samples import BRIDGE, correlated
 
 DATA = rt.load_dataset("bridge")
