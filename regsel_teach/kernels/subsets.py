@@ -88,8 +88,10 @@ def _keep(models: _Partial, n_columns: int, bit: int) -> _Partial:
     masks, rows, probes, leverages = models
     for row in rows[:n_columns]:
         if probes.size:
-            leverages = leverages + probes[0] ** 2 / row[0]
-            probes = probes[1:] - row[1:, None] * probes[0]
+            gained, explained = probes[0] * (1 / row[0]), row[1:, None] * probes[0]
+            gained *= probes[0]
+            leverages = np.add(leverages, gained, out=gained)
+            probes = np.subtract(probes[1:], explained, out=explained)
     return _Partial(masks + bit, rows[n_columns:], probes, leverages)
 
 

@@ -11,7 +11,7 @@ from ..design.listing import ModelList, list_models
 from ..design.problem import Problem
 from ..design.space import ModelSpace
 from ..errors import RegselError
-from ..kernels.sweep import swept_by_gram
+from ..kernels.sweep import swept_by_gram, swept_on_all
 from ..scores.criteria import Criterion
 from ..scores.fitting import best_of_each_size, rss_of_models, scores_of_models
 from .runs import WORK_OF_ONE_CALL, Plan
@@ -97,6 +97,9 @@ class Estimates(NamedTuple):
 
 def estimate(triangles: Floats, included: Bools) -> Estimates:
     """Fit the model in each row of `included` to the sample with that R of centred [X y]."""
+    if included.all():
+        swept = swept_on_all(triangles)
+        return Estimates(swept[:, :-1, -1], -swept.diagonal(0, 1, 2)[:, :-1], swept[:, -1, -1])
     # Only the columns that the largest model needs are swept, so each model's are moved forward.
     largest = included.sum(axis=1).max()
     order = np.argsort(~included, axis=1, kind="stable")[:, :largest]
