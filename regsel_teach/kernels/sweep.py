@@ -81,18 +81,25 @@ def swept_by_gram(gram: Floats, models: Bools, wanted: Ints) -> tuple[Floats, Fl
     `gram` is shared, or has a leading axis with one matrix for each model. Also returns how far
     each wanted column magnifies rounding errors: its squared slopes on the model, summed.
     """
-    outside = ~np.column_stack([models, np.zeros(len(models), bool)])[:, wanted]
-    swept = gram[..., wanted[:, None], wanted] * (outside[:, :, None] & outside[:, None, :])
+    outside = 1.0 - np.column_stack([models, np.zeros(len(models), bool)])[:, wanted]
+    place = np.full(gram.shape[-1], -1)  # of each column of the design, among those wanted
+    place[wanted] = np.arange(len(wanted))
+    wanted_gram, swept = gram[..., wanted], np.empty((*outside.shape, len(wanted)))
     magnified = np.empty(outside.shape)
     for rows, columns, used, own_gram in _by_size(gram, models):
-        # With G's column for what is outside and −1 for what is inside, CᵀVC fills all four blocks.
-        c = _entries(gram, rows, columns, wanted[None])
-        c *= used[:, :, None] & outside[rows, None, :]
-        c -= np.where(used, columns, -2)[:, :, None] == wanted
+        # C has G's column for what is outside the model, and −1 for what is inside it.
+        # Then −CᵀVC is all of S, but for G itself among the columns outside.
+        c = wanted_gram[rows[:, None], columns] if gram.ndim == 3 else wanted_gram.take(columns, 0)
+        c *= outside[rows, None]
+        c[~used] = 0
+        inside = np.nonzero(used & (place[columns] >= 0))
+        c[*inside, place[columns[inside]]] = -1
         solved = np.linalg.solve(own_gram, c)
-        swept[rows] -= c.mT @ solved
-        magnified[rows] = np.einsum("mij,mij->mj", solved, solved) * outside[rows]
-    return swept, magnified
+        swept[rows] = c.mT @ solved
+        magnified[rows] = np.einsum("mij,mij->mj", solved, solved)
+    among_outside = np.einsum("mi,mj->mij", outside, outside)
+    among_outside *= wanted_gram[..., wanted, :]
+    return np.subtract(among_outside, swept, out=swept), magnified * outside
 
 
 def rss_by_gram(gram: Floats, models: Bools) -> tuple[Floats, Floats]:
@@ -116,22 +123,20 @@ def _by_size(gram: Floats, models: Bools) -> Iterator[tuple[Ints, Ints, Bools, F
 
     A smaller model is padded with the identity matrix, which changes no result.
     """
-    sizes = np.count_nonzero(models, axis=1)
+    every_column, every_used = columns_of(models)
+    sizes, side = every_used.sum(axis=1), gram.shape[-1]
     order = np.argsort(sizes)
-    for batch in batches(len(order), 4 * int(sizes.max(initial=0)) ** 2):
+    for batch in batches(len(order), 2 * every_column.shape[1] ** 2):
         rows = order[batch]
-        columns, used = columns_of(models[rows])
-        own_gram = _entries(gram, rows, columns, columns)
-        own_gram *= used[:, :, None] & used[:, None, :]
-        np.einsum("mii->mi", own_gram)[~used] = 1
+        columns, used = (part[rows, : sizes[rows[-1]]] for part in (every_column, every_used))
+        columns %= side
+        # One index into the flattened matrices is quicker than three.
+        starts = columns * side + (rows[:, None] * side**2 if gram.ndim == 3 else 0)
+        own_gram = gram.take(starts[:, :, None] + columns[:, None, :])
+        model, spare = np.nonzero(~used)
+        own_gram[model, spare] = own_gram[model, :, spare] = 0
+        own_gram[model, spare, spare] = 1
         yield rows, columns, used, own_gram
-
-
-def _entries(gram: Floats, rows: Ints, down: Ints, across: Ints) -> Floats:
-    """G[down, across] for each model. One flat index is quicker than three."""
-    side = gram.shape[-1]
-    starts = down % side * side + (rows[:, None] * side**2 if gram.ndim == 3 else 0)
-    return gram.take(starts[:, :, None] + across[:, None, :] % side)
 
 
 class SweepsInTurn:

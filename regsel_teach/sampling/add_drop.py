@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints, batches
 from ..kernels.sweep import SweepsInTurn, rounding_error, swept_by_gram
 from .chains import Chains, Target, Weighed
 
-NARROWEST_WINDOW = 40
+NARROWEST_WINDOW = 24
 #: Terms that make no difference to the weight would be flipped at every pass, in step with each
 #: other for ever. Passing over a term now and then, at random, breaks that cycle.
 CHANCE_OF_SKIPPING = 1 / 32
@@ -41,7 +41,7 @@ def add_or_drop(chains: Chains, rows: Ints, terms: Ints) -> Pass:
     n_windows = math.ceil(len(terms) / width)
     for window in range(n_windows):
         steps = slice(window * len(terms) // n_windows, (window + 1) * len(terms) // n_windows)
-        for part in batches(len(rows), space.widths[terms[steps]].sum() ** 2 / 4):
+        for part in batches(len(rows), space.widths[terms[steps]].sum() ** 2 / 8):
             record[:, steps, part] = _window(
                 chains, rows[part], terms[steps], thresholds[steps, part]
             )
