@@ -128,8 +128,8 @@ def _by_size(gram: Floats, models: Bools) -> Iterator[tuple[Ints, Ints, Bools, F
     order = np.argsort(sizes)
     for batch in batches(len(order), 2 * every_column.shape[1] ** 2):
         rows = order[batch]
-        columns, used = (part[rows, : sizes[rows[-1]]] for part in (every_column, every_used))
-        columns %= side
+        largest = sizes[rows[-1]]
+        columns, used = every_column[rows, :largest] % side, every_used[rows, :largest]
         # One index into the flattened matrices is quicker than three.
         starts = columns * side + (rows[:, None] * side**2 if gram.ndim == 3 else 0)
         own_gram = gram.take(starts[:, :, None] + columns[:, None, :])
