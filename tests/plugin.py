@@ -4,12 +4,16 @@ import os
 import sys
 
 import pytest
+from jupyter_core.utils import ensure_event_loop
 
 # Set on import, before tqdm and NumPy load, and inherited by every kernel. A slow machine would
 # otherwise show progress bars that the saved notebooks lack.
 os.environ.update(TQDM_DISABLE="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 MOST_WORKERS = 4
+
+if sys.platform == "win32":  # Else nbval makes the usual loop first, and `refresh` cannot use that.
+    ensure_event_loop(prefer_selector_loop=True)
 
 
 @pytest.hookimpl(tryfirst=True)
