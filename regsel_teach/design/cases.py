@@ -10,9 +10,8 @@ from ..arrays import Bools, Floats
 from ..errors import RegselError, Remedy, listing, quoted
 from ..tables.judging import check_text
 from .columns import Columns
-from .expressions import Expression
 from .formula import Formula
-from .tokens import quote
+from .tokens import Expression, quote
 
 _IDENTIFIER = re.compile(
     r"(?i:case|row|obs|observation|index|id|no|nr|subject|record|unnamed: \d+|#)"
@@ -37,76 +36,75 @@ def choose_cases(formula: Formula, data: Columns, weights: Floats | None) -> Cas
 
     A column that is left out costs no case, so the rows are chosen again after each one.
     """
-    gaps = data.gaps()
-    swept_in = [e for e in formula.expressions if e.swept_in]
-    idle = {e: reason for e in swept_in if (reason := _why_idle(data, e.name, gaps.get(e.name)))}
+    from_dot = [e for e in formula.expressions if e.from_dot]
+    constant = _constant(from_dot, data, data.gaps)
+    left_out = {e: _why_left_out(data.gaps.get(e.name)) for e in constant}
     while True:
-        for expression in idle:
-            formula = formula.without(expression)
-        gaps = {name: missing for name, missing in gaps.items() if name in formula.sources}
-        complete = np.ones(len(data), bool) if weights is None else ~np.isnan(weights)
-        for missing in gaps.values():
-            complete &= ~missing
-        kept = complete if weights is None else complete & (weights > 0)
-        _refuse_remarks(formula, data, gaps)
-        _require_three(kept, complete, gaps, [e.name for e in swept_in])
+        if left_out:
+            formula = formula.without(left_out)
+            data = Columns.read(data.table, formula.sources)
+            from_dot = [e for e in from_dot if e not in left_out]
+        kept = complete = data.complete()
+        if weights is not None:
+            complete = complete & ~np.isnan(weights)
+            kept = complete & (weights > 0)
+        _refuse_remarks(from_dot, data)
+        _require_three(kept, complete, data.gaps, from_dot)
         cases = data if kept.all() else data.rows(kept)
-        others = [] if cases is data else [e for e in swept_in if e not in idle]
-        constant = [e for e in others if _why_idle(cases, e.name, None)]
+        constant = [] if cases is data else _constant(from_dot, cases, gaps={})
         if not constant:
             break
-        emptiest = max(constant, key=lambda e: np.count_nonzero(gaps.get(e.name, False)))
-        idle[emptiest] = "constant in the complete cases"
+        emptiest = max(constant, key=lambda e: np.count_nonzero(data.gaps.get(e.name, False)))
+        left_out[emptiest] = "constant in the complete cases"
 
-    notes = _notes(idle, int(np.count_nonzero(complete & ~kept)))
+    notes = _notes(left_out, int(np.count_nonzero(complete & ~kept)))
     if not formula.terms:
         raise RegselError(f"There are no predictors to choose from. {' '.join(notes)}")
-    if idle:
-        cases = Columns.read(cases.table, formula.sources)
     n_dropped = int(np.count_nonzero(~complete))
     return Cases(formula, cases, None if weights is None else weights[kept], n_dropped, notes)
 
 
-def _why_idle(data: Columns, name: str, missing: Bools | None) -> str | None:
-    """Why a column can explain nothing, if it cannot."""
-    values = data.numbers.get(name)
-    if values is None:
-        column = data.table[name] if missing is None else data.table[name][~missing]
-        varies = len(column) > 1 and (column != column.iloc[0]).any()
-    else:
-        values = values if missing is None else values[~missing]
-        varies = len(values) > 1 and (values[0] != values[1] or (values != values[0]).any())
-    if varies:
-        return None
+def _constant(columns: list[Expression], data: Columns, gaps: dict[str, Bools]) -> list[Expression]:
+    """Those of the columns that, apart from their gaps, do not have two different values."""
+    constant = []
+    for column in columns:
+        name = column.name
+        values = data.numbers[name] if name in data.numbers else data.table[name].array
+        if name in gaps:
+            values = values[~gaps[name]]
+        # The first two values nearly always settle it.
+        if len(values) < 2 or (values[0] == values[1] and (values == values[0]).all()):
+            constant.append(column)
+    return constant
+
+
+def _why_left_out(missing: Bools | None) -> str:
     if missing is None:
         return "constant"
     return "empty" if missing.all() else "constant where it is not empty"
 
 
-def _notes(idle: dict[Expression, str], n_weightless: int) -> tuple[str, ...]:
+def _notes(left_out: dict[Expression, str], n_weightless: int) -> tuple[str, ...]:
     notes = [f"{n_weightless:,} of weight 0 left out."] if n_weightless else []
-    for reason in dict.fromkeys(idle.values()):
-        names = [expression.name for expression in idle if idle[expression] == reason]
+    for reason in dict.fromkeys(left_out.values()):
+        names = [expression.name for expression in left_out if left_out[expression] == reason]
         notes.append(f"Left out as {reason}: {quoted(names)}.")
     return tuple(notes)
 
 
-def _refuse_remarks(formula: Formula, data: Columns, gaps: dict[str, Bools]) -> None:
+def _refuse_remarks(from_dot: list[Expression], data: Columns) -> None:
     """A column with a remark here and there would throw away every case that has none."""
-    for expression in formula.expressions if gaps else ():
-        name = expression.name
-        if expression.swept_in and name in gaps and name not in data.numbers:
-            n_empty = np.count_nonzero(gaps[name])
-            if n_empty > len(data) / 2:
-                raise RegselError(
-                    f"Column '{name}' is empty in {n_empty:,} of {len(data):,} rows, and all those "
-                    "cases would be dropped. ",
-                    *_exclude_or_keep(name),
-                )
+    for name in [e.name for e in from_dot if e.name not in data.numbers]:
+        if (n_empty := np.count_nonzero(data.gaps.get(name, False))) > len(data) / 2:
+            raise RegselError(
+                f"Column '{name}' is empty in {n_empty:,} of {len(data):,} rows, and all those "
+                "cases would be dropped. ",
+                *_exclude_or_keep(name),
+            )
 
 
 def _require_three(
-    kept: Bools, complete: Bools, gaps: dict[str, Bools], swept_in: list[str]
+    kept: Bools, complete: Bools, gaps: dict[str, Bools], from_dot: list[Expression]
 ) -> None:
     if (n_cases := np.count_nonzero(kept)) >= 3:
         return
@@ -117,7 +115,7 @@ def _require_three(
     if not emptiest:
         raise RegselError(cause, "Add more rows, or check any case weights.")
     lacks = listing(f"'{name}' lacks {counts[name]}" for name in emptiest)
-    if emptiest[0] not in swept_in:
+    if emptiest[0] not in [e.name for e in from_dot]:
         raise RegselError(cause, f"{lacks}. Fill the gaps, or use other columns.")
     raise RegselError(cause, f"{lacks}. Leave out the emptiest, with ", _exclude(emptiest[0]), ".")
 
@@ -137,30 +135,31 @@ def check_columns(formula: Formula, data: Columns, cases: Columns) -> None:
     for expression in predictors:
         name = expression.name
         if expression.is_column and name not in cases.numbers:
-            _check_factor(name, data.table[name].dropna(), expression.swept_in)
-        elif expression.swept_in and name in data.numbers:
+            _check_factor(name, data.table[name], expression.from_dot)
+        elif expression.from_dot and name in data.numbers:
             values = data.numbers[name]
-            if kind := _kind_of_label(name, values if cases is data else values[~np.isnan(values)]):
+            present = values[~data.gaps[name]] if name in data.gaps else values
+            if kind := _kind_of_label(name, present):
                 cause = f"Column '{name}' looks like {kind}, not a measurement. "
                 raise RegselError(cause, *_exclude_or_keep(name))
         elif (source := expression.source_inside("I")) and source.name not in cases.numbers:
-            _check_factor(source.name, data.table[source.name].dropna(), swept_in=False)
+            _check_factor(source.name, data.table[source.name], from_dot=False)
         elif source := expression.source_inside("C", "factor"):
             check_text(source.name, data.table[source.name], declared=True)
 
 
-def _check_factor(name: str, column: pd.Series, swept_in: bool) -> None:
+def _check_factor(name: str, column: pd.Series, from_dot: bool) -> None:
     as_factor = Remedy("factors", [name], f"C({quote(name)}) in the formula")
     advice = " Exclude it with ", _exclude(name), " or, to keep it as groups, use ", as_factor, "."
     check_text(name, column, advice=advice)
-    n_levels = column.nunique()
+    n_levels, n_cases = column.nunique(), column.count()
     cause = (
-        f"Column '{name}' has {n_levels:,} different values in {len(column):,} cases, so it "
+        f"Column '{name}' has {n_levels:,} different values in {n_cases:,} cases, so it "
         "looks like a name or a label, not a predictor. "
     )
-    if n_levels == len(column):
+    if n_levels == n_cases:
         raise RegselError(cause, "Exclude it with ", _exclude(name), ".")
-    if swept_in and n_levels > max(len(column) / 2, 5):
+    if from_dot and n_levels > max(n_cases / 2, 5):
         raise RegselError(cause, *_exclude_or_keep(name))
 
 

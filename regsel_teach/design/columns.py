@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from pandas.api import types
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import RegselError, quoted
-from .expressions import Source
+from .tokens import Source
 
 #: Up to this many rows, copying a whole table costs less than asking pandas for each column.
 _SHORT = 2_000
@@ -94,6 +95,7 @@ class Columns:
 
     table: pd.DataFrame
     numbers: dict[str, Floats]
+    known_finite: bool = False  #: if so, no column need be searched for gaps or infinities
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Columns":
@@ -101,7 +103,9 @@ class Columns:
         names = table.columns.tolist()
         odd = [name for name, t in zip(names, table.dtypes.tolist(), strict=True) if not _real(t)]
         if not odd and len(table) <= _SHORT:
-            return cls(table, dict(zip(names, table.to_numpy(float).T, strict=True)))
+            values = table.to_numpy(float)
+            numbers = dict(zip(names, values.T, strict=True))
+            return cls(table, numbers, known_finite=bool(np.isfinite(values).all()))
         if odd:
             table = table.copy(deep=False)
         for name in odd:
@@ -129,8 +133,11 @@ class Columns:
         """Some of the rows."""
         return Columns.of(self.table.iloc[chosen])
 
+    @cached_property
     def gaps(self) -> dict[str, Bools]:
         """Where values are missing, for each column that lacks any."""
+        if self.known_finite:
+            return {}
         gaps = {}
         for name in self.table.columns.tolist():
             numbers = self.numbers.get(name)
@@ -142,7 +149,7 @@ class Columns:
     def complete(self) -> Bools:
         """Which rows have every value."""
         complete = np.ones(len(self), bool)
-        for missing in self.gaps().values():
+        for missing in self.gaps.values():
             complete &= ~missing
         return complete
 

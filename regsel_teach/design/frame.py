@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, compress
+from itertools import combinations, compress, product
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,9 @@ from ..errors import RegselError, quoted
 from .case_weights import CaseWeights, read_case_weights, weight_columns
 from .cases import check_columns, choose_cases
 from .columns import Columns, as_table
-from .encoding import Encoder, require_room, side_by_side, term_column_names, term_columns
-from .expressions import Expression, Source
-from .formula import Formula, parse_formula, sources_of
-from .terms import Term
+from .encoding import Encoder, require_room
+from .formula import Formula, Term, parse_formula, sources_of
+from .tokens import Expression, Source
 
 __all__ = ["ModelFrame", "as_table", "model_frame"]
 
@@ -55,8 +55,7 @@ class ModelFrame:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The names of the design columns."""
-        terms = self.formula.terms
-        return tuple(name for term in terms for name in term_column_names(term, self.encoders))
+        return tuple(self._column_names(self.formula.terms))
 
     @property
     def learns_from_cases(self) -> bool:
@@ -79,8 +78,8 @@ class ModelFrame:
 
     def matrix(self) -> Floats:
         """[X y]: the design columns, then the response. They are not weighted."""
-        blocks = [term_columns(term, self.values) for term in self.formula.terms]
-        return side_by_side([*blocks, self.values[self.formula.response]], len(self.cases))
+        terms = [*self.formula.terms, (self.formula.response,)]
+        return _design_columns(terms, self.values, len(self.cases))
 
     def encode(self, new_data: Any, included: Bools | None = None) -> Floats:
         """Design columns for raw data. An incomplete row becomes NaN.
@@ -128,7 +127,8 @@ class ModelFrame:
         [[8.0]]
         """
         cases = Columns.of(self.cases.iloc[rows])
-        encoders, values = _learn(self.formula, cases, self.encoders)
+        encoders = {e: copy(encoder) for e, encoder in self.encoders.items()}
+        values = {e: encoder.learn(cases) for e, encoder in encoders.items()}
         weights = None if self.case_weights is None else self.case_weights[rows]
         return replace(
             self, cases=cases.table, encoders=encoders, values=values, case_weights=weights
@@ -155,6 +155,12 @@ class ModelFrame:
         terms = self.formula.terms
         return terms if included is None else list(compress(terms, included))
 
+    def _column_names(self, terms: Sequence[Term]) -> list[str]:
+        names: list[str] = []
+        for term in terms:
+            names += map(":".join, product(*[self.encoders[e].names for e in term]))
+        return names
+
     def _encode(self, new_data: Any, terms: Sequence[Term]) -> Floats:
         data = as_table(new_data)
         expressions = list(dict.fromkeys(e for term in terms for e in term))
@@ -162,12 +168,11 @@ class ModelFrame:
         columns = Columns.read(data, sources)
         self._require_order_for_lags(data, sources)
         complete = columns.complete()
-        width = sum(len(term_column_names(term, self.encoders)) for term in terms)
-        x = np.full((len(data), width), np.nan)
+        x = np.full((len(data), len(self._column_names(terms))), np.nan)
         if complete.any():
             rows = columns if complete.all() else columns.rows(complete)
             values = {e: self.encoders[e].encode(rows) for e in expressions}
-            x[complete] = side_by_side([term_columns(t, values) for t in terms], len(rows))
+            x[complete] = _design_columns(terms, values, len(rows))
         return x
 
     def _require_order_for_lags(self, data: pd.DataFrame, sources: Mapping[str, Source]) -> None:
@@ -216,7 +221,8 @@ def model_frame(formula: str, data: Any, case_weights: CaseWeights = None) -> Mo
     cases = choose_cases(parsed, columns, weights)
     parsed = cases.formula
     check_columns(parsed, columns, cases.columns)
-    encoders, values = _learn(parsed, cases.columns, {})
+    encoders = {e: Encoder(e) for e in parsed.expressions}
+    values = {e: encoder.learn(cases.columns) for e, encoder in encoders.items()}
     if encoders[parsed.response].names != (parsed.response.name,):
         raise RegselError(f"The response, '{parsed.response.name}', must be one column of numbers.")
     table, weights = cases.columns.table, cases.case_weights
@@ -227,12 +233,14 @@ def model_frame(formula: str, data: Any, case_weights: CaseWeights = None) -> Mo
     return frame
 
 
-def _learn(
-    formula: Formula, cases: Columns, earlier: Mapping[Expression, Encoder]
-) -> tuple[dict[Expression, Encoder], dict[Expression, Floats]]:
-    encoders, values = {}, {}
-    for expression in formula.expressions:
-        encoders[expression], values[expression] = Encoder.learn(
-            expression, cases, earlier.get(expression)
-        )
-    return encoders, values
+def _design_columns(
+    terms: Sequence[Term], values: Mapping[Expression, Floats], n_rows: int
+) -> Floats:
+    """For each term, every product of one column from each of its expressions."""
+    blocks = [np.empty((0, n_rows))]
+    for term in terms:
+        block = values[term[0]]
+        for expression in term[1:]:
+            block = (block[:, :, None] * values[expression][:, None, :]).reshape(n_rows, -1)
+        blocks.append(block.T)
+    return np.concatenate(blocks).T  # Each column is then contiguous, as LAPACK prefers.

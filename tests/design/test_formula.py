@@ -76,6 +76,8 @@ def test_the_dot_leaves_out_the_response_however_it_is_transformed():
         ("y ~ I(log(x1 - 1) > 0)", "undefined"),
         ("y ~ poly(x1 > 1, 2)", "2 different values allow from 1 to 1 degrees"),
         ("y ~ bs(x1, df=100000000)", "30 different values allow"),
+        ("y ~ ns(x1, df=10000000000)", "30 different values allow"),
+        ("y ~ ns(x1, df=0)", "from 1 to 29"),
         ("y ~ poly(x1, 0)", "from 1 to 29"),
         ("y ~ . - log(x1)", "Remove only terms that are there"),
         ("y ~ x1.fillna(0)", "dropped first"),
@@ -153,6 +155,14 @@ def test_the_notation(right, terms):
     frame = model_frame(f"y ~ {right}", DATA)
     assert frame.terms == tuple(terms.split())
     np.testing.assert_array_equal(model_frame(frame.written(), DATA).matrix(), frame.matrix())
+
+
+@pytest.mark.parametrize("term", ["ns(x1)", "ns(x1, df=1)"])
+def test_a_natural_spline_without_a_knot_is_a_straight_line(term):
+    new = {"x1": [-5, 0.5, 50]}
+    fit = rt.all_subsets(f"y ~ {term}", DATA).best("r2").fit()
+    line = np.polyfit(DATA.x1, DATA.y, 1)
+    np.testing.assert_allclose(fit.predict(new), np.polyval(line, new["x1"]))
 
 
 def test_too_many_interactions_are_refused_before_they_are_listed():

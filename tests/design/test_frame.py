@@ -89,6 +89,16 @@ def test_a_stray_cell_is_found_inside_any_function(term):
         model_frame(f"y ~ {term}", data)
 
 
+@pytest.mark.parametrize("n_cases", [30, 3000])
+def test_an_infinite_value_is_found_in_the_cases_and_in_new_data(n_cases):
+    data = correlated(n_cases, 2)
+    spoilt = data.assign(x2=data.x2.mask(data.index == 4, np.inf))
+    with pytest.raises(rt.RegselError, match="'x2' is infinite in row 4"):
+        model_frame("y ~ .", spoilt)
+    with pytest.raises(rt.RegselError, match="'x2' is infinite in row 4"):
+        model_frame("y ~ .", data).encode(spoilt)
+
+
 def test_case_weights_choose_the_cases():
     data = DATA.assign(w=[0, np.nan, *range(2, 30)], x1=DATA.x1.drop(2))
     for weights in ["w", data.w, data.w.astype("Float64").rename(None), data.w.tolist()]:
