@@ -176,10 +176,10 @@ def diagnostics(model: Model, axes: Sequence[Axes] | None = None) -> list[Axes]:
     >>> drawn[1].get_title("left")
     'Is the spread even?'
     """
-    sizes = np.sqrt(np.abs(_studentised(model)))
+    sizes, fitted = np.sqrt(np.abs(_studentised(model))), _fitted(model)
     drawn = bend, funnel, tails, sway = panels(axes, 4, 2, height=2.8, sharey=False)
     residuals(model, ax=bend).set_title("Is the trend level?")
-    _draw_trend(funnel, fitted := _fitted(model), sizes)
+    _draw_trend(funnel, fitted, sizes)
     _draw_named(funnel, model, fitted, sizes, sizes)
     funnel.set(xlabel=bend.get_xlabel(), ylabel="√|studentised residual|")
     funnel.set_title("Is the spread even?")
@@ -221,7 +221,8 @@ def _draw_named(ax: Axes, model: Model, x: Floats, y: Floats, importance: Floats
         # A label goes away from other named cases nearby, or else toward the middle.
         near = np.flatnonzero((np.abs(places - places[rank]) < [0.2, 0.06]).all(axis=1))
         away = {1 if (x[case], rank) > (x[named[j]], j) else -1 for j in near if j != rank}
-        side = sum(away) if away else -1 if x[case] > np.mean(ax.get_xlim()) else 1
+        inward = -1 if x[case] > np.mean(ax.get_xlim()) else 1
+        side = sum(away) if away else inward
         ax.annotate(
             short_label(str(model.design.cases.index[case]), 14),
             (x[case], y[case]),
@@ -235,7 +236,7 @@ def _draw_named(ax: Axes, model: Model, x: Floats, y: Floats, importance: Floats
 
 
 def _draw_trend(ax: Axes, x: Floats, y: Floats) -> None:
-    """A local straight line at each place, fitted to the nearest three quarters of the cases."""
+    """Loess: at each place, a line through the nearest 3/4 of the cases, with tricube weights."""
     known = np.flatnonzero(np.isfinite(x + y))
     if len(known) > MOST_POINTS:
         known = np.random.default_rng(0).choice(known, MOST_POINTS, replace=False)
@@ -252,4 +253,4 @@ def _draw_trend(ax: Axes, x: Floats, y: Floats) -> None:
     slopes = (weights * centred) @ y / (np.vecdot(weights, centred**2) + 1e-9)
     trend = weights @ y - slopes * centres
     gaps = 1 + np.flatnonzero(np.diff(grid) > np.ptp(x) / 3)  # The line stops where the cases do.
-    ax.plot(*np.insert([grid, trend], gaps, np.nan, axis=1), color=BLUE, zorder=1)
+    ax.plot(np.insert(grid, gaps, np.nan), np.insert(trend, gaps, np.nan), color=BLUE, zorder=1)

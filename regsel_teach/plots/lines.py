@@ -1,5 +1,7 @@
 """Data, with lines fitted through them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,35 +9,48 @@ from matplotlib.axes import Axes
 from ..arrays import Floats
 from ..design.design import Design, build_design
 from ..errors import RegselError, unknown_name, whole_number
+from ..scores.fitting import lowest
+from ..scores.holdout import least_squares_slopes
+from ..scores.model import Model
+from ..search.subsets import Subsets
 from ..weights.posterior import Posterior
-from .arguments import require_posterior
-from .marks import dots, legend_above
-from .style import BLUE, GREY, INK, ORANGE, axes, short_label, styled
+from .arguments import require_model, require_models, require_posterior
+from .marks import dots, draw_residuals, legend_above
+from .style import BLUE, GREY, INK, ORANGE, axes, panels, short_label, styled
 
 #: With more cases than this, the points are drawn small and faint, so that their density shows.
 MANY_CASES = 150
+MOST_PANELS = 20
+PANELS_IN_A_ROW = 5
 
 
 def design_to_draw(formula: str, data: pd.DataFrame, n_columns: int, example: str) -> Design:
     """The design of a picture that has room for exactly `n_columns` predictor columns."""
     design = build_design(formula, data)
     if design.n_predictors != n_columns:
+        columns = "column" if n_columns == 1 else "columns"
         raise RegselError(
             f"This picture needs a formula such as '{example}', with {n_columns} predictor "
-            f"column{'s' * (n_columns > 1)}. Yours has {design.n_predictors}."
+            f"{columns}. Yours has {design.n_predictors}."
         )
     return design
-
-
-def fitted_line(x: Floats, y: Floats, at: Floats) -> Floats:
-    """The heights, at some values of x, of the least-squares line."""
-    return y.mean() + slope_of(x, y) * (at - x.mean())
 
 
 def slope_of(x: Floats, y: Floats) -> float:
     """The least-squares slope of y on x."""
     centred = x - x.mean()
     return float(centred @ (y - y.mean()) / (centred @ centred))
+
+
+def fitted_line(x: Floats, y: Floats, at: Floats | None = None) -> tuple[Floats, Floats]:
+    """Points on the least-squares line, `at` some values of x. By default, at the ends of x."""
+    at = ends_of(x) if at is None else at
+    return at, y.mean() + slope_of(x, y) * (at - x.mean())
+
+
+def ends_of(values: Floats) -> Floats:
+    """The lowest and the highest."""
+    return np.array([values.min(), values.max()])
 
 
 def padded(values: Floats, share: float = 0.06) -> tuple[float, float]:
@@ -71,10 +86,9 @@ def scatter(formula: str, data: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """
     design = design_to_draw(formula, data, 1, "y ~ x")
     x, y = design.x[:, 0], design.y
-    ends = np.array([x.min(), x.max()])
     ax = axes(ax)
     draw_cases(ax, x, y)
-    ax.plot(ends, fitted_line(x, y, ends), color=BLUE, label="Fitted line")
+    ax.plot(*fitted_line(x, y), color=BLUE, label="Fitted line")
     title = f"Slope {slope_of(x, y):.3g}, R² {np.corrcoef(x, y)[0, 1] ** 2:.2f}".replace("-", "−")
     ax.set(xlabel=short_label(design.columns[0]), ylabel=short_label(design.response), title=title)
     return ax
@@ -113,12 +127,13 @@ def model_lines(
     if column not in design.columns:
         raise unknown_name("predictor", column, design.columns)
     j = design.columns.index(column)
-    leaders = posterior.table(top=whole_number("top", top, least=1))["terms"]
-    slopes = np.array([_slopes(design, terms)[j] for terms in leaders])
+    most_probable = lowest(-posterior.probabilities, whole_number("top", top, least=1))
+    columns = posterior.scored.included(most_probable)[:, design.term_of_column]
+    slopes = least_squares_slopes(design.problem, columns)[:, j]
     averaged = posterior.coefficients["mean"].to_numpy()[1:]
     means = design.problem.means  # With case weights, fits pass through the weighted means.
     x, centred = design.x[:, j], design.x - means[:-1]
-    ends = np.array([x.min(), x.max()])
+    ends = ends_of(x)
 
     ax = axes(ax)
     draw_cases(ax, x, design.y - centred @ averaged + centred[:, j] * averaged[j])
@@ -132,10 +147,86 @@ def model_lines(
     return ax
 
 
-def _slopes(design: Design, terms: tuple[str, ...]) -> Floats:
-    """One model's least-squares slopes, with 0 for each column that it leaves out."""
-    kept = np.array([term in terms for term in design.terms])[design.term_of_column]
-    triangle, lengths = design.problem.triangle, design.problem.lengths
-    slopes = np.zeros(design.n_predictors)
-    slopes[kept] = np.linalg.lstsq(triangle[:, :-1][:, kept], triangle[:, -1])[0]
-    return slopes * lengths[-1] / lengths[:-1]
+@styled()
+def one_at_a_time(models: Subsets, axes: Sequence[Axes] | None = None) -> list[Axes]:
+    """The response against each predictor alone, with its least-squares line and its R².
+
+    Of more than 20 predictor columns, the 20 with the highest R² are drawn.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    axes
+        Matplotlib axes to draw on, one for each column. By default, those of a new figure.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> axes = rt.plots.one_at_a_time(rt.all_subsets("y ~ .", rt.load_dataset("hald")))
+    >>> [ax.get_title("left") for ax in axes]
+    ['R² = 0.53', 'R² = 0.67', 'R² = 0.29', 'R² = 0.67']
+    """
+    require_models(models)
+    design, y = models.design, models.design.y
+    if not design.columns:
+        raise RegselError("These models have no predictor to draw. Add one to the formula.")
+    weights = design.problem.case_weights
+    covariances = np.array([np.cov(x, y, aweights=weights) for x in design.x.T])
+    slopes = covariances[:, 0, 1] / covariances[:, 0, 0]
+    r2 = slopes * covariances[:, 0, 1] / covariances[:, 1, 1]
+    shown = np.sort(lowest(-r2, MOST_PANELS))
+    drawn = panels(axes, len(shown), PANELS_IN_A_ROW, height=2.9 if len(shown) <= 5 else 2.2)
+    for place, (ax, column) in enumerate(zip(drawn, shown, strict=True)):
+        x = design.x[:, column]
+        ends = ends_of(x)
+        draw_cases(ax, x, y)
+        x_mean, y_mean = np.average([x, y], axis=1, weights=weights)
+        ax.plot(ends, y_mean + slopes[column] * (ends - x_mean), color=BLUE)
+        ax.set(xlabel=short_label(design.columns[column], 18), title=f"R² = {r2[column]:.2f}")
+        if place % PANELS_IN_A_ROW == 0:
+            ax.set_ylabel(short_label(design.response, 18))
+    return drawn
+
+
+@styled()
+def sums_of_squares(model: Model, axes: Sequence[Axes] | None = None) -> list[Axes]:
+    """The errors of the mean, which make TSS, beside the model's residuals, which make RSS.
+
+    The horizontal axis is the model's predictor or, if it has several, its fitted value.
+
+    Parameters
+    ----------
+    model
+        From ``models.best(...)`` or ``models.model([...])``.
+    axes
+        Two Matplotlib axes to draw on. By default, those of a new figure.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> model = rt.all_subsets("y ~ .", rt.load_dataset("hald")).model(["x4"])
+    >>> [ax.get_title("left") for ax in rt.plots.sums_of_squares(model)]
+    ['The mean: TSS = 2716', 'The model: RSS = 883.9']
+    """
+    require_model(model)
+    design, y = model.design, model.design.y
+    fitted = y - model.residuals
+    x, label = fitted, "Fitted value"
+    if model.size == 1:
+        (column,) = model.estimates.columns
+        x, label = design.x[:, column], short_label(design.columns[column])
+    ends = [x.argmin(), x.argmax()]
+    mean = np.average(y, weights=design.problem.case_weights)
+    fits = [
+        (np.full(len(y), mean), ORANGE, f"The mean: TSS = {design.tss:.4g}"),
+        (fitted, BLUE, f"The model: RSS = {model.rss:.4g}"),
+    ]
+    drawn = panels(axes, 2, 2, height=3.6)
+    for ax, (line, color, title) in zip(drawn, fits, strict=True):
+        draw_residuals(ax, x, y, line, color)
+        ax.plot(x[ends], line[ends], color=color)
+        draw_cases(ax, x, y)
+        ax.set(xlabel=label, title=title)
+    drawn[0].set_ylabel(short_label(design.response))
+    return drawn

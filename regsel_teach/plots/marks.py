@@ -1,16 +1,18 @@
-"""The marks that several plots share. Each is one artist, so that a widget can move it quickly."""
+"""The marks and axes that plots share. A mark is one artist, so a widget can move it quickly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.axis import Axis
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats, Ints, Numbers
 from ..design.design import Design
 from ..scores.criteria import named_penalties
-from .style import GREY
+from .style import GREY, RED
 
 #: More segments or marks than this, one for each case, would only pile up.
 MOST_CASES = 300
@@ -22,7 +24,9 @@ def bars(
     """Upright bars from zero, or bars that lie `across` the page."""
     low, high, zero = centres - width / 2, centres + width / 2, np.zeros(len(lengths))
     corners = np.array([[low, zero], [low, lengths], [high, lengths], [high, zero]])
-    polygons = corners.transpose(2, 0, 1)[..., :: -1 if across else 1]
+    polygons = corners.transpose(2, 0, 1)  # By bar, corner and coordinate.
+    if across:
+        polygons = np.flip(polygons, axis=-1)
     ax.add_collection(PolyCollection(list(polygons), linewidth=0, **style), autolim=False)
 
 
@@ -31,14 +35,38 @@ def dots(ax: Axes, x: Numbers, y: Numbers, color: str, size: float = 7, **style:
     ax.plot(x, y, **{"marker": "o", "linestyle": "", "color": color, "markersize": size, **style})
 
 
-def shown_cases(n_cases: int) -> Ints:
-    """All the cases or, of very many, some that are evenly spaced in the table."""
-    return np.linspace(0, n_cases - 1, min(n_cases, MOST_CASES)).round().astype(int)
+def ring(
+    ax: Axes, x: Numbers, y: Numbers, color: str = RED, size: float = 13, **style: Any
+) -> None:
+    """An open mark round a chosen point."""
+    dots(ax, x, y, color, size, mfc="none", mew=2, **style)
+
+
+def many_lines(ax: Axes, x: Numbers, heights: Iterable[Floats], **style: Any) -> None:
+    """A line for each row of `heights`."""
+    lines = [np.column_stack([x, y]) for y in heights]
+    ax.add_collection(LineCollection(lines, **style), autolim=False)
+
+
+def evenly_spaced(count: int, most: int = MOST_CASES) -> Ints:
+    """The places of all of `count` things or, of too many, of some that are evenly spaced."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def set_ticks(axis: Axis, ticks: Sequence[float], spec: str = "g") -> None:
+    """These ticks and no others, each written with the format `spec`."""
+    axis.set_ticks(ticks, [f"{tick:{spec}}".replace("-", "−") for tick in ticks])
+    axis.set_ticks([], minor=True)
+
+
+def size_axis(ax: Axes) -> None:
+    """Whole numbers along the x axis."""
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True, min_n_ticks=1))
 
 
 def draw_residuals(ax: Axes, x: Floats, y: Floats, fitted: Floats, color: str) -> None:
     """A thin upright segment from each case to its fitted value."""
-    shown = shown_cases(len(x))
+    shown = evenly_spaced(len(x))
     ax.vlines(x[shown], y[shown], fitted[shown], color=color, linewidth=1, alpha=0.7, zorder=1)
 
 
@@ -48,10 +76,10 @@ def legend_above(ax: Axes) -> None:
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, **spacing)
 
 
-def spread(places: Sequence[float] | Floats, gap: float) -> Floats:
+def spaced_out(places: Sequence[float] | Floats, gap: float) -> Floats:
     """The nearest places, in the same order, that are at least `gap` apart: room for labels.
 
-    >>> spread([0.0, 5.0, 5.0], gap=2)
+    >>> spaced_out([0.0, 5.0, 5.0], gap=2)
     array([0., 4., 6.])
     """
     from scipy.optimize import isotonic_regression
@@ -67,9 +95,7 @@ def alpha_axis(ax: Axes, low: float, high: float) -> None:
     """α along the x axis: evenly spaced near 0, and compressed where it is large."""
     ax.set_xscale("asinh", linear_width=2)
     ticks = [-2, 0, 1, 2, 5, 10, 20, 40, *(10**power for power in range(2, 13))]
-    ticks = [tick for tick in ticks if low <= tick <= high]
-    ax.set_xticks(ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
-    ax.set_xticks([], minor=True)
+    set_ticks(ax.xaxis, [tick for tick in ticks if low <= tick <= high])
     ax.set(xlim=(low, high), xlabel="Penalty α")
 
 
@@ -78,7 +104,7 @@ def mark_named_penalties(ax: Axes, design: Design, gap: float = 0.05) -> None:
     named = named_penalties(design.n_cases, design.n_predictors)
     to_axes = ax.get_xaxis_transform() - ax.transAxes
     places = to_axes.transform([(alpha, 1) for alpha in named.values()])[:, 0]
-    for (name, alpha), place in zip(named.items(), spread(places, gap), strict=True):
+    for (name, alpha), place in zip(named.items(), spaced_out(places, gap), strict=True):
         ax.axvline(alpha, color=GREY, linestyle=":", linewidth=1)
         ax.annotate(
             name,

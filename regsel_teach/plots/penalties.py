@@ -1,11 +1,17 @@
 """What changes as the penalty α rises."""
 
+from collections.abc import Iterable
+from itertools import cycle
+
 import numpy as np
 from matplotlib.axes import Axes
+from scipy.special import expit
 
 from ..arrays import Floats
+from ..errors import RegselError, finite_number
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize
+from ..weights.link import log_odds_from_alpha
 from .arguments import require_models
 from .marks import alpha_axis, mark_named_penalties
 from .style import BLUE, COLOURS, PALE, axes, styled
@@ -110,5 +116,72 @@ def inclusion_by_alpha(models: Subsets, ax: Axes | None = None) -> Axes:
     labels = [str(line.get_label()) for line in named]  # Unless given, "_x" would be left out.
     ax.legend(named, labels, loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=0.3)
     ax.set(ylim=(-0.02, 1.02), ylabel="Inclusion probability")
+    mark_named_penalties(ax, models.design)
+    return ax
+
+
+@styled()
+def link(models: Subsets, scales: Iterable[float] = (1,), ax: Axes | None = None) -> Axes:
+    """The prior probability μ that Liang (2002) pairs with each penalty α.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    scales
+        Numbers to multiply the response by, as a change of units does. Each gets a curve.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
+    >>> rt.plots.link(models, scales=[1, 0.001]).get_ylabel()
+    'Prior μ'
+    """
+    require_models(models)
+    factors = [finite_number("Each scale", scale) for scale in np.atleast_1d(np.array(scales))]
+    if not factors or min(factors) <= 0:
+        raise RegselError("Give one or more positive scales, such as scales=[1, 0.001].")
+    alphas, ax = alphas_between(-3, HIGHEST_ALPHA), axes(ax, height=4.2)
+    styles = zip(cycle(COLOURS), cycle(["-", "--", "-."]))
+    for scale, (color, dashes) in zip(factors, styles, strict=False):
+        mu = expit(log_odds_from_alpha(alphas, models.n_cases, models.sigma2_full * scale**2))
+        label = "Original units" if scale == 1 else f"Response × {scale:g}"
+        ax.plot(alphas, mu, dashes, color=color, label=label)
+    alpha_axis(ax, -3, HIGHEST_ALPHA)
+    ax.set(ylim=(-0.03, 1.03), ylabel="Prior μ")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    mark_named_penalties(ax, models.design, gap=0.065)
+    return ax
+
+
+@styled()
+def distance_by_alpha(models: Subsets, ax: Axes | None = None) -> Axes:
+    """The total variation between the posterior and the Boltzmann weights, against α.
+
+    Theorem 2.1 of Liang (2002) is a good approximation where the curve is near 0.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
+    >>> rt.plots.distance_by_alpha(models).get_ylabel()
+    'Total variation'
+    """
+    require_models(models)
+    by_size, alphas = BySize(models.scored), alphas_between(0, HIGHEST_ALPHA)
+    ax = axes(ax, height=4.2)
+    ax.plot(alphas, [by_size.at(alpha).distance for alpha in alphas], color=BLUE)
+    alpha_axis(ax, 0, HIGHEST_ALPHA)
+    ax.set(ylim=(-0.02, 1.02), ylabel="Total variation")
     mark_named_penalties(ax, models.design)
     return ax

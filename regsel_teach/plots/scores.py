@@ -2,16 +2,15 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from ..arrays import Floats, Numbers
+from ..arrays import Numbers
 from ..errors import RegselError, finite_number
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.scored import ScoredModels
 from ..search.subsets import Subsets
 from .arguments import require_models
-from .marks import dots, legend_above
-from .style import BLUE, GREY, INK, RED, axes, styled
+from .marks import dots, legend_above, ring, size_axis
+from .style import BLUE, GREY, INK, axes, styled
 
 #: More models of one size would only pile up. Evenly spaced ranks stand for them.
 MOST_OF_A_SIZE = 200
@@ -20,12 +19,12 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def draw_scores(
-    ax: Axes, scored: ScoredModels, rule: Criterion, shift: int = 0, ceiling: float = np.inf
-) -> tuple[Floats, Floats]:
+    ax: Axes, scored: ScoredModels, rule: Criterion, shift: int = 0, worst_loss: float = np.inf
+) -> float:
     """A cloud of the models, a line through the best of each size, and a ring round the winner.
 
-    Sizes are moved right by `shift`, and models whose loss is over `ceiling` are left out.
-    Returns the sizes, and the best score of each.
+    Sizes are moved right by `shift`, and models whose loss is over `worst_loss` are left out.
+    Returns the winner's score.
     """
     losses, sign = rule.loss(scored.scores(rule)), -1 if rule.higher_is_better else 1
     cloud, line = [], []
@@ -33,29 +32,24 @@ def draw_scores(
         group = losses[scored.sizes == size]
         if np.isfinite(least := group.min()):
             line.append((size + shift, sign * least))
-            others = np.sort(group[group < ceiling])[1:]
+            others = np.sort(group[group < worst_loss])[1:]
             ranks = np.linspace(0, len(others) - 1, min(len(others), MOST_OF_A_SIZE)).astype(int)
+            # Multiples of the golden ratio scatter the points evenly, with no random numbers.
             jitter = 0.36 * ((np.arange(len(ranks)) * _GOLDEN + 0.5) % 1 - 0.5)
             cloud.append([size + shift + jitter, sign * others[ranks]])
     if not line:
         raise RegselError(f"{rule.label} is undefined for every model. Use another criterion.")
     sizes, scores = np.transpose(line)
     best = np.argmin(sign * scores)
-    if sign * scores[best] > ceiling:
+    if sign * scores[best] > worst_loss:
         raise RegselError(f"No model scores that well: the best has {scores[best]:.4g}.")
     x, y = np.hstack(cloud)
     dots(ax, x, y, GREY, size=4, alpha=0.55, mew=0, label="Other models")
-    inside = sign * scores <= ceiling
+    inside = sign * scores <= worst_loss
     ax.plot(sizes[inside], scores[inside], "o-", color=BLUE, ms=5, label="Best of each size")
-    ring = {"mfc": "none", "mew": 2, "clip_on": False, "in_layout": False}
-    dots(ax, sizes[best], scores[best], RED, size=13, label="Best of all", **ring)
+    ring(ax, sizes[best], scores[best], label="Best of all", clip_on=False, in_layout=False)
     size_axis(ax)
-    return sizes, scores
-
-
-def size_axis(ax: Axes) -> None:
-    """Whole numbers along the x axis."""
-    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True, min_n_ticks=1))
+    return float(scores[best])
 
 
 def magnify_near(ax: Axes, best: float) -> None:
@@ -108,8 +102,8 @@ def criterion_by_size(
     """
     require_models(models)
     rule, ax = as_criterion(criterion), axes(ax)
-    ceiling = np.inf if worst is None else float(rule.loss(finite_number("worst", worst)))
-    draw_scores(ax, models.scored, rule, ceiling=ceiling)
+    worst_loss = np.inf if worst is None else float(rule.loss(finite_number("worst", worst)))
+    draw_scores(ax, models.scored, rule, worst_loss=worst_loss)
     ax.set(xlabel=SIZE_LABEL, ylabel=repr(rule))
     legend_above(ax)
     return ax
@@ -138,11 +132,11 @@ def cp(models: Subsets, ax: Axes | None = None) -> Axes:
     require_models(models)
     most = models.design.space.max_size + 1
     least_cp = models.best("cp").score("cp")
-    ceiling = max(4 * most, 2 * least_cp)
+    worst_loss = max(4 * most, 2 * least_cp)
     ax = axes(ax)
-    draw_scores(ax, models.scored, as_criterion("cp"), shift=1, ceiling=ceiling)
+    draw_scores(ax, models.scored, as_criterion("cp"), shift=1, worst_loss=worst_loss)
     ax.plot([0.5, most + 0.5], [0.5, most + 0.5], "--", color=INK, linewidth=1, label="Cp = p′")
     ax.set(xlabel="Coefficients p′", ylabel="Cp", xlim=(0.5, most + 0.5))
-    ax.set_ylim(min(0, least_cp - ceiling / 20), ceiling)
+    ax.set_ylim(min(0, least_cp - worst_loss / 20), worst_loss)
     legend_above(ax)
     return ax

@@ -1,5 +1,6 @@
-"""Pictures of simulations, each with its Monte Carlo error in view."""
+"""Simulations, resamples and sampled chains, each with its Monte Carlo error in view."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,12 @@ from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 
 from ..errors import RegselError, unknown_name, whole_number
-from ..scores.criteria import CRITERIA
+from ..sampling.result import ModelSample
+from ..scores.criteria import CRITERIA, as_criterion
 from ..simulate.runs import Experiment
 from ..simulate.stability import Bootstrap
 from .arguments import require
-from .marks import legend_above
+from .marks import evenly_spaced, legend_above
 from .style import BLUE, COLOURS, INK, RED, axes, short_label, styled
 
 SETTINGS = {"n_cases": "Cases, n", "noise": "Noise, σ", "correlation": "Correlation, ρ"}
@@ -32,6 +34,8 @@ STROKES: tuple[tuple[float, Any], ...] = (
     (1.8, (0, (2, 2))),
     (1.5, (0, (1, 1.6))),
 )
+MOST_DRAWS = 2000
+TRACED = {"log_weight": "Log weight, below the best", "size": "Size of the model", "rss": "RSS"}
 
 
 @styled()
@@ -95,7 +99,8 @@ def curves(result: Experiment, quantity: str, ax: Axes) -> None:
         line.set_data(x[rows], y[rows])
         ax.add_line(line)
         rows = rows[~np.isnan(reach[rows])]
-        bands.append(np.c_[x[np.r_[rows, rows[::-1]]], np.r_[low[rows], high[rows[::-1]]]])
+        below, above = np.column_stack([x, low])[rows], np.column_stack([x, high])[rows]
+        bands.append(np.vstack([below, above[::-1]]))
         colours.append(line.get_color())
     # One collection for all the bands is several times quicker than a fill_between for each.
     ax.add_collection(PolyCollection(bands, facecolors=colours, alpha=0.15, linewidths=0))
@@ -152,4 +157,49 @@ def bootstrap_frequencies(result: Bootstrap, ax: Axes | None = None, *, top: int
     ax.set(xlim=(0, 1), ylim=(len(terms) - 0.4, -0.6), ylabel="Term")
     ax.set_xlabel(f"Share of resamples in which {result.criterion.label} chose the term")
     legend_above(ax)
+    return ax
+
+
+@styled()
+def trace(
+    sample: ModelSample, of: str = "log_weight", ax: Axes | None = None, *, chains: int = 4
+) -> Axes:
+    """A line for each of a few chains. Lines that keep apart mean that it has not converged.
+
+    Parameters
+    ----------
+    sample
+        The result of `rt.sample_models`.
+    of
+        ``"log_weight"``, ``"size"``, ``"rss"``, a criterion or a term. For a term, the lines show
+        the share of the draws so far that have it.
+    ax
+        Where to draw. By default, a new figure.
+    chains
+        How many chains to show. They are evenly spaced from the one with the lowest average to
+        the one with the highest, so no disagreement is hidden.
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> sample = rt.sample_models("y ~ .", rt.load_dataset("hald"), draws=2000)
+    >>> len(rt.plots.trace(sample, "cp").lines)
+    4
+    """
+    require(sample, ModelSample, "the result of rt.sample_models")
+    history = sample.history(of)
+    ranks = evenly_spaced(sample.n_chains, whole_number("chains", chains, least=1))
+    history = history[history.mean().sort_values(kind="stable").index[ranks]]
+    if of in sample.design.terms:
+        history, label = history.expanding().mean(), f"Share so far with {short_label(of)}"
+    else:
+        label = TRACED.get(of) or as_criterion(of).label
+    history = history.iloc[:: 1 + len(history) // MOST_DRAWS]
+    ax = axes(ax)
+    for chain, color in zip(history, cycle(COLOURS)):
+        ax.plot(history.index + 1, history[chain], color=color, linewidth=1.1, alpha=0.85)
+    title = f"Showing {len(ranks)} of {sample.n_chains} chains"
+    title += "" if sample.converged else ": not converged"
+    ax.set(xlabel="Draw", ylabel=label, title=title)
+    ax.margins(x=0)
     return ax

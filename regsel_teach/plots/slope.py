@@ -1,23 +1,16 @@
 """One slope of a model, as a simple regression that can be drawn."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
 from matplotlib.axes import Axes
 
-from ..arrays import Floats, Ints, Numbers
+from ..arrays import Floats, Numbers
 from ..errors import RegselError, unknown_name
 from ..scores.model import Model
 from .arguments import require_model
-from .lines import draw_cases
+from .lines import draw_cases, ends_of
 from .marks import legend_above
 from .style import BLUE, GREY, axes, short_label, styled
-
-
-def columns_of(model: Model) -> Ints:
-    """The places of the model's columns among the design's."""
-    return np.flatnonzero(model.included[model.design.term_of_column])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,53 +25,36 @@ class Slope:
     x: Floats
     y: Floats
     labels: dict[str, str]
-    weights: Floats  #: of the cases, which are all 1 if there are no case weights
+    estimate: float
+    sxx: float  #: the sum of squares of x about its mean
+    centre: Floats  #: the means of x and y
 
     @classmethod
     def of(cls, model: Model, term: str | None) -> "Slope":
         """For the named column, or else the model's last."""
         require_model(model)
-        design, columns = model.design, columns_of(model)
-        names = [design.columns[column] for column in columns]
+        design, fit = model.design, model.estimates
+        names = [design.columns[column] for column in fit.columns]
         if not names:
             raise RegselError("The intercept-only model has no slope. Give a model with a term.")
         name = names[-1] if term is None else term
         if name not in names:
             raise unknown_name("column of this model called", name, names)
-        chosen = columns[names.index(name)]
-        pair = np.column_stack([design.x[:, chosen], design.y])
-        problem = design.problem
-        weights = np.ones(len(pair)) if problem.case_weights is None else problem.case_weights
-        roots, others = np.sqrt(weights)[:, None], columns[columns != chosen]
-        basis = np.linalg.qr(roots * (design.x[:, others] - problem.means[others])).Q
-        centred = roots * (pair - problem.means[[chosen, -1]])
-        x, y = (pair - basis @ (basis.T @ centred) / roots).T
+        j, means = names.index(name), design.problem.means
+        # With X = QR, the part of column j that the others leave is Q times row j of R⁻¹, times Sxx.
+        q = (design.x[:, fit.columns] - means[fit.columns]) @ fit.inverse
+        sxx = 1 / (fit.inverse[j] @ fit.inverse[j])
+        unexplained = q @ fit.inverse[j] * sxx
+        centre = means[[fit.columns[j], -1]]
+        x = centre[0] + unexplained
+        y = centre[1] + fit.slopes[j] * unexplained + model.residuals
         note = ", adjusted" if len(names) > 1 else ""
         labels = {"xlabel": short_label(name) + note, "ylabel": short_label(design.response) + note}
-        return cls(name, x, y, labels, weights)
-
-    @cached_property
-    def centre(self) -> Floats:
-        """The means of x and y."""
-        return np.average([self.x, self.y], axis=1, weights=self.weights)
-
-    @property
-    def spread(self) -> float:
-        """The sum of squares of x about its mean."""
-        return float(self.weights @ (self.x - self.centre[0]) ** 2)
-
-    @property
-    def estimate(self) -> float:
-        products = (self.x - self.centre[0]) * (self.y - self.centre[1])
-        return float(self.weights @ products) / self.spread
+        return cls(name, x, y, labels, fit.slopes[j], sxx, centre)
 
     def line(self, slope: float, x: Numbers) -> Numbers:
         """The height of the line with this slope through the centre of the points."""
         return self.centre[1] + slope * (x - self.centre[0])
-
-    @property
-    def ends(self) -> Floats:
-        return np.array([self.x.min(), self.x.max()])
 
 
 @styled()
@@ -107,10 +83,10 @@ def added_variable(model: Model, term: str | None = None, ax: Axes | None = None
     """
     slope, ax = Slope.of(model, term), axes(ax)
     draw_cases(ax, slope.x, slope.y)
-    name, estimate = short_label(slope.name), slope.estimate
-    ax.plot(slope.ends, slope.line(0, slope.ends), "--", color=GREY, label=f"Without {name}")
+    name, estimate, ends = short_label(slope.name), slope.estimate, ends_of(slope.x)
+    ax.plot(ends, slope.line(0, ends), "--", color=GREY, label=f"Without {name}")
     with_it = f"With {name}: slope {estimate:.3g}"
-    ax.plot(slope.ends, slope.line(estimate, slope.ends), color=BLUE, label=with_it)
+    ax.plot(ends, slope.line(estimate, ends), color=BLUE, label=with_it)
     ax.set(**slope.labels)
     legend_above(ax)
     return ax

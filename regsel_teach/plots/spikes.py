@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from pandas.api.types import is_list_like
 
 from ..arrays import Floats
 from ..errors import RegselError, proportion, unknown_name
@@ -14,7 +15,7 @@ from ..scores.fitting import lowest
 from ..weights.mixture import Mixture
 from ..weights.posterior import Posterior
 from .arguments import require_posterior
-from .marks import dots
+from .marks import dots, set_ticks
 from .style import BLUE, GREY, INK, ORANGE, panels, short_label, styled
 
 MOST_PANELS = 20
@@ -99,9 +100,7 @@ def _named(posterior: Posterior, wanted: str | Iterable[str]) -> list[int]:
     }
     places |= {name: [column] for column, name in enumerate(design.columns)}
     chosen = []
-    for name in (
-        wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-    ):
+    for name in wanted if is_list_like(wanted) else [wanted]:
         if str(name) not in places:
             raise unknown_name("column", name, places)
         chosen += places[str(name)]
@@ -126,7 +125,7 @@ def _draw(ax: Axes, mixture: Mixture, level: float) -> None:
         dots(ax, 0, spike, ORANGE)
     ax.plot(np.ravel(mixture.interval(level)), [INTERVAL_HEIGHT] * 2, "|-", color=INK, markersize=7)
     ax.set(ylim=(2 * INTERVAL_HEIGHT, 1.06), title=f"P(0) = {spike:.2f}")
-    ax.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
+    set_ticks(ax.yaxis, [0, 0.5, 1])
 
 
 def _tick(value: float, _position: int, span: float) -> str:

@@ -1,5 +1,6 @@
-"""One look for every plot: colours that the colour-blind can tell apart, and projector type."""
+"""One look for every plot: colours for the colour-blind, projector type and short tick labels."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,10 +9,10 @@ import matplotlib
 import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.ticker import ScalarFormatter
 
 from ..errors import RegselError
 from ..escaping import as_plot_label
-from .ticks import shorten_ticks
 
 # Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -48,6 +49,10 @@ STYLE: dict[Any, Any] = {
     "ytick.labelcolor": INK,
     "ytick.labelsize": 10,
 }
+
+_UNITS = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+#: Years, and other numbers of up to four digits, are written in full.
+_LONG, _TOO_LARGE = 1e4, 1e15
 
 
 def use_style() -> None:
@@ -106,7 +111,7 @@ def panels(
         return [shorten_ticks(ax) for ax in chosen]
     from matplotlib import pyplot
 
-    n_rows, n_columns = -(-count // in_a_row), min(count, in_a_row)
+    n_rows, n_columns = math.ceil(count / in_a_row), min(count, in_a_row)
     size = (9.6, n_rows * height)
     grid = pyplot.subplots(n_rows, n_columns, figsize=size, sharey=sharey, squeeze=False)[1]
     for spare in grid.flat[count:]:
@@ -123,3 +128,32 @@ def short_label(name: str, most: int = 24) -> str:
     if len(name) > most:
         name = f"{name[: most // 2]}…{name[len(name) - (most - 1) // 2 :]}"
     return as_plot_label(name)
+
+
+class ShortNumbers(ScalarFormatter):
+    """Writes 250000 as 250k and 1500000 as 1.5M, with nothing to look up in a corner."""
+
+    def __init__(self) -> None:
+        super().__init__(useOffset=False)
+        self._is_long = False
+
+    def set_locs(self, locs: list[float]) -> None:
+        super().set_locs(locs)
+        self._is_long = _LONG < max(map(abs, locs), default=0) < _TOO_LARGE
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        if not self._is_long:
+            return super().__call__(x, pos)
+        size, letter = next((unit for unit in _UNITS if unit[0] <= round(abs(x))), (1, ""))
+        return self.fix_minus(f"{round(x, 3) / size:z.12g}{letter}")
+
+    def get_offset(self) -> str:
+        return "" if self._is_long else super().get_offset()
+
+
+def shorten_ticks(ax: Axes) -> Axes:
+    """Use `ShortNumbers` on each axis whose labels nobody has chosen."""
+    for axis in ax.xaxis, ax.yaxis:
+        if type(axis.get_major_formatter()) is ScalarFormatter:
+            axis.set_major_formatter(ShortNumbers())
+    return ax

@@ -12,7 +12,7 @@ from ..errors import whole_number
 from ..scores.fitting import lowest
 from ..weights.posterior import Posterior
 from .arguments import require_posterior
-from .marks import bars, dots
+from .marks import bars, dots, set_ticks
 from .style import BLUE, GREY, INK, PALE, axes, short_label, styled
 
 MOST_ROWS = 25
@@ -77,7 +77,7 @@ def frame_inclusion(ax: Axes, rows: TermRows, named: bool = True) -> None:
     """Empty axes for inclusion probabilities."""
     rows.label(ax, named)
     ax.set(xlim=(0, 1), xlabel="Inclusion probability")
-    ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+    set_ticks(ax.xaxis, [0, 0.5, 1])
     ax.axvline(0.5, color=GREY, linestyle=":", linewidth=1)
 
 
@@ -86,6 +86,12 @@ def draw_inclusion(
 ) -> None:
     """A bar for each term."""
     bars(ax, np.arange(len(rows)) + shift, rows.take(values), width, across=True, color=color)
+
+
+def mark_inclusion(ax: Axes, rows: TermRows, values: Floats) -> None:
+    """A diamond for each term, to compare its bar with."""
+    places = np.arange(len(rows))
+    dots(ax, rows.take(values), places, INK, size=6, marker="D", mfc="white", clip_on=False)
 
 
 @styled()
@@ -109,13 +115,13 @@ def top_models(posterior: Posterior, ax: Axes | None = None, *, top: int = 10) -
     5
     """
     require_posterior(posterior)
-    leaders = lowest(-posterior.probabilities, whole_number("top", top, least=1))
-    included = posterior.scored.included(leaders)
+    most_probable = lowest(-posterior.probabilities, whole_number("top", top, least=1))
+    included = posterior.scored.included(most_probable)
     rows = TermRows.of(posterior.design.terms, posterior.inclusion + included.any(axis=0))
     ax = axes(ax, rows.height())
-    frame_grid(ax, rows, len(leaders))
+    frame_grid(ax, rows, len(most_probable))
     draw_grid(ax, rows, included)
-    labels = [format_number(probability) for probability in posterior.probabilities[leaders]]
+    labels = [format_number(probability) for probability in posterior.probabilities[most_probable]]
     ax.set_xticklabels(labels, rotation=90 if len("".join(labels)) > 55 else 0)
     ax.set(xlabel="Probability of the model")
     ax.set_title(posterior.weighting.title, wrap=True)

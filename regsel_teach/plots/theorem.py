@@ -5,17 +5,20 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats, Ints
+from ..scores.criteria import fpe_alpha
 from ..scores.fitting import lowest
 from ..search.subsets import Subsets
 from ..weights.by_size import histogram
 from ..weights.posterior import Posterior
 from .arguments import require_models, require_posterior
+from .lines import ends_of
 from .marks import bars, dots
 from .style import BLUE, INK, ORANGE, axes, styled
 
 MOST_POINTS = 4000
 #: A model is drawn as underfitting if its variance estimate exceeds the full model's by this share.
 UNDERFIT = 0.5
+N_BEST = 150
 
 
 def round_edges(low: float, high: float) -> Floats:
@@ -136,9 +139,58 @@ def exact_vs_approximate(models: Subsets, alpha: float = 2, ax: Axes | None = No
     ]:
         style = {"marker": marker, "alpha": 0.7, "mew": 0, "label": label}
         dots(ax, exact[chosen], approximate[chosen], color, size=6, **style)
-    ends = [exact.min(), exact.max()]
-    ax.plot(ends, ends, "--", color=INK, linewidth=1, label="Equal")
+    ax.plot(ends_of(exact), ends_of(exact), "--", color=INK, linewidth=1, label="Equal")
     ax.set(xlabel="Exact log probability, equation (10)", title=posterior.weighting.title)
     ax.set_ylabel("Approximation, equation (15)")
     ax.legend(loc="lower right")
+    return ax
+
+
+@styled()
+def score_and_probability(
+    models: Subsets,
+    alpha: float = 2,
+    mu: float | None = None,
+    ax: Axes | None = None,
+    *,
+    boltzmann: bool = False,
+) -> Axes:
+    """Posterior probability against FPE with penalty α, for the 150 models that score best.
+
+    Parameters
+    ----------
+    models
+        From `all_subsets`.
+    alpha
+        The penalty of the score, equation (3) of Liang (2002).
+    mu
+        The prior probability of a predictor in equation (10). By default it is linked to `alpha`.
+    ax
+        The Matplotlib axes to draw on. By default, those of a new figure.
+    boltzmann
+        Whether to add the curve of the Boltzmann weights, equation (15).
+
+    Examples
+    --------
+    >>> import regsel_teach as rt
+    >>> models = rt.all_subsets("y ~ .", rt.load_dataset("hald"))
+    >>> rt.plots.score_and_probability(models, mu=0.2).get_ylabel()
+    'Posterior probability at μ = 0.2'
+    """
+    require_models(models)
+    rule, weights = fpe_alpha(alpha), models.boltzmann(alpha)
+    posterior = models.posterior(alpha) if mu is None else models.posterior(mu=mu)
+    table = models.table([rule], top=N_BEST)
+    scores = table[rule.name].to_numpy()
+    ax = axes(ax)
+    probabilities = table["terms"].map(posterior.probability).to_numpy()
+    dots(ax, scores, probabilities, BLUE, size=6, alpha=0.7, mew=0, label="A model")
+    if boltzmann:
+        grid = np.linspace(scores[0], scores[-1], 400)
+        fall = np.exp(-(grid - scores[0]) / (2 * models.sigma2_full))
+        highest = weights.probability(weights.best)
+        ax.plot(grid, highest * fall, color=ORANGE, zorder=1, label="Boltzmann weights")
+    ax.set_xlabel(rf"FPE$_\alpha$ at α = {alpha:g} (lower is better)")
+    ax.set_ylabel(f"Posterior probability at μ = {posterior.mu:.3g}")
+    ax.legend(loc="upper right")
     return ax

@@ -7,14 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ..arrays import Floats, Numbers
+from ..arrays import Floats
 from ..prediction.shrunk import Shrunk
 from ..prediction.tuning import Tuned
 from ..simulate.validation import Validation
 from .arguments import require
-from .marks import dots, legend_above, spread
-from .scores import SIZE_LABEL, size_axis
-from .style import BLUE, COLOURS, GREEN, GREY, INK, PALE, RED, axes, short_label, styled
+from .marks import dots, legend_above, ring, size_axis, spaced_out
+from .scores import SIZE_LABEL
+from .style import BLUE, COLOURS, GREEN, GREY, INK, PALE, axes, short_label, styled
 
 #: So many paths are named. The others are grey.
 MOST_NAMED = 10
@@ -30,12 +30,6 @@ def penalty_axis(ax: Axes, penalties: Floats) -> None:
     ax.xaxis.set_minor_locator(NullLocator())
     ax.set_xlabel("Penalty λ, from large to small")
     ax.xaxis.set_inverted(True)
-
-
-def ring(ax: Axes, x: Numbers, y: Numbers, color: str, label: str, marker: str = "o") -> None:
-    """An open mark round a chosen point."""
-    size = 13 if marker == "o" else 15
-    dots(ax, x, y, color, size, marker=marker, mfc="none", mew=2, label=label, zorder=4)
 
 
 @styled()
@@ -71,12 +65,14 @@ def error_curve(result: Tuned | pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.set_xlabel(SIZE_LABEL)
         size_axis(ax)
     best = table.mse.idxmin()
-    ring(ax, best, table.mse[best], RED, "Least error")
+    ring(ax, best, table.mse[best], label="Least error", zorder=4)
     ax.set_ylabel("Mean squared error on the test cases")
     if isinstance(result, Tuned):
         simplest = result.setting_of(result.one_se)
         ax.axhline(table.mse[best] + table.se[best], color=GREEN, linestyle="--", linewidth=1)
-        ring(ax, simplest, table.mse[simplest], GREEN, "One-SE rule", marker="s")
+        ring(
+            ax, simplest, table.mse[simplest], GREEN, 15, marker="s", label="One-SE rule", zorder=4
+        )
         ax.set_ylabel("Cross-validated mean squared error")
     ax.margins(y=0.08)
     legend_above(ax)
@@ -110,7 +106,7 @@ def draw_paths(ax: Axes, x: Floats, slopes: Floats, names: list[str]) -> None:
         ax.plot(x, others, color=PALE, linewidth=1, zorder=1)
     low, high = min(slopes.min(), 0), max(slopes.max(), 0)
     span = (high - low) or 1.0
-    heights = spread(slopes[-1, named], gap=0.075 * span)
+    heights = spaced_out(slopes[-1, named], gap=0.075 * span)
     for column, height in zip(named, heights, strict=True):
         colour, dashes, _ = styles[column]
         ax.plot(x, slopes[:, column], dashes, color=colour)

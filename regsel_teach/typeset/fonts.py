@@ -73,7 +73,10 @@ def maths_style(markup: str) -> str:
     style = MATHS_CSS.read_text("utf-8")
     if "<math" not in markup:
         return style
-    font = base64.b64encode(web_font("maths", markup)).decode("ascii")
-    return (
-        f'@font-face {{ font-family: Maths; src: url("data:font/woff;base64,{font}"); }}\n{style}'
-    )
+    return f"{maths_face(web_font('maths', markup))}\n{style}"
+
+
+def maths_face(font: bytes) -> str:
+    """The CSS rule that carries a WOFF font for formulas within it."""
+    address = f"data:font/woff;base64,{base64.b64encode(font).decode('ascii')}"
+    return f'@font-face {{ font-family: Maths; src: url("{address}"); }}'

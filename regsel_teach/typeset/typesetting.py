@@ -24,8 +24,8 @@ ROW_GAP = re.compile(r"(?<=\\\\)\[-?[\d.]+\s*[a-z]{2}\]")
 #: Chromium misplaces the accents that it stretches, or loses them. The style draws these instead.
 RULE = "\N{COMBINING LOW LINE}"
 NARROW_ACCENTS = {"\N{COMBINING CIRCUMFLEX ACCENT}": "ˆ", "~": "˜", "¯": "¯"}
-#: Commands and groups in one formula. Thousands, one within another, would crash the converter.
-MOST_PARTS = 700
+#: Each command, group or script can add a level of nesting. A thousand levels cannot be written.
+PART, MOST_PARTS = re.compile(r"[\\{^_]"), 700
 TAG = re.compile(r"\\tag\{([^{}]*)\}")
 
 _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
@@ -42,7 +42,7 @@ def typeset(latex: str, display: bool = False) -> str:
         source, display = source.removeprefix(r"\displaystyle"), True
     if len(tags := TAG.findall(source)) == 1:
         source, label = TAG.sub("", source), f'<span class="tag">({html.escape(tags[0])})</span>'
-    if source.count("\\") + source.count("{") > MOST_PARTS:
+    if len(PART.findall(source)) > MOST_PARTS:
         return _as_typed(latex, "It is too long. Divide it into several formulas.")
     try:
         mathml = _converter.convert_with_local_state(source, displaystyle=display)

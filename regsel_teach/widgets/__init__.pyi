@@ -6,13 +6,13 @@ from .holding import hold_fixed as hold_fixed
 from .information import information_estimates as information_estimates
 from .information import kullback_leibler as kullback_leibler
 from .left_out import leave_one_out as leave_one_out
+from .left_out import leverage as leverage
+from .likelihoods import likelihood as likelihood
+from .likelihoods import prior_times_likelihood as prior_times_likelihood
 from .linked_sliders import alpha_mu as alpha_mu
 from .live import Live as Live
-from .model_map import metropolis_steps as metropolis_steps
-from .moving_line import leverage as leverage
 from .multiplicity import learning_mu as learning_mu
-from .noise import noise_columns as noise_columns
-from .occam import prior_times_likelihood as prior_times_likelihood
+from .multiplicity import noise_columns as noise_columns
 from .path import penalty as penalty
 from .polynomials import bias_variance as bias_variance
 from .polynomials import overfitting as overfitting
@@ -25,5 +25,5 @@ from .simulations import which_criterion as which_criterion
 from .small_slope import worth_estimating as worth_estimating
 from .stepping import stepwise_path as stepwise_path
 from .steps import derivation_steps as derivation_steps
-from .tilting import likelihood as likelihood
+from .walk import metropolis_steps as metropolis_steps
 from .walk import random_walk as random_walk

@@ -1,8 +1,7 @@
 """Build a model by hand, and see where every criterion places it."""
 
+import math
 from contextlib import suppress
-
-import numpy as np
 
 from ..display import Report, format_number, format_terms
 from ..errors import RegselError
@@ -49,19 +48,16 @@ def model_builder(models: Subsets, criteria: Criteria | None = None) -> Live:
     rules = as_criteria(usual if criteria is None else criteria)
     if not rules:
         raise RegselError("Name at least one criterion, such as criteria=['aic', 'bic'].")
-    n_rows = -(-len(rules) // 3)
-    n_columns = -(-len(rules) // n_rows)
+    n_rows = math.ceil(len(rules) / 3)
+    n_columns = math.ceil(len(rules) / n_rows)
     figure, grid = new_figure(n_rows, n_columns, max(3.0, 1.4 * n_rows + 0.3), squeeze=False)
     panels = list(zip(grid.flat, rules, strict=False))
     for ax in grid.flat[len(rules) :]:
         ax.remove()
     best = {}
     for ax, rule in panels:
-        scores = draw_scores(ax, models.scored, rule)[1]
-        best[rule] = scores[np.argmin(rule.loss(scores))]
-        ax.set_title(
-            f"{rule.label} {'(high wins)' if rule.higher_is_better else '(low wins)'}", size=11
-        )
+        best[rule] = draw_scores(ax, models.scored, rule)
+        ax.set_title(f"{rule.label} ({'high' if rule.higher_is_better else 'low'} wins)", size=11)
         magnify_near(ax, best[rule])
     figure.supxlabel(
         f"{SIZE_LABEL}.   ◆ your model   ○ the best, near which each scale is magnified", size=11

@@ -5,10 +5,12 @@ kept as pixels. Each frame paints its own few artists over a copy of those pixel
 """
 
 import io
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -16,13 +18,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator
 from PIL import Image
 
-from ..plots.style import styled
-from ..plots.ticks import shorten_ticks
+from ..display import Report
+from ..escaping import as_plot_label
+from ..plots.style import shorten_ticks, styled
 
 #: Inches. With its controls, a picture of this size fits JupyterLab on a 1280 × 720 screen.
 WIDTH, HEIGHT = 8.8, 3.6
 CSS_PIXELS_PER_INCH = 100
 SHARPNESS = 2
+#: The height and the length of a line in the caption of a still.
+LINE_INCHES = 0.2
+LINE_CHARACTERS = 108
 
 
 @styled()
@@ -105,3 +111,28 @@ class Canvas:
         file = io.BytesIO()
         self.image().save(file, "jpeg", quality=90, subsampling=0)
         return file.getvalue()
+
+
+@styled()
+def still_png(canvas: Canvas, readout: object) -> bytes:
+    """What stands in for a widget with no kernel: its frame, with the readout as a caption."""
+    paragraphs = repr(readout).splitlines()
+    lines = [line for text in paragraphs for line in textwrap.wrap(text, LINE_CHARACTERS)]
+    parts = readout.parts if isinstance(readout, Report) else ()
+    has_table = any(isinstance(part, pd.DataFrame) for part in parts)
+
+    size = (canvas.figure.get_figwidth(), LINE_INCHES * (len(lines) + 0.5))
+    caption = Canvas(Figure(size, dpi=canvas.figure.dpi))
+    caption.figure.set_layout_engine("none")
+    with caption.frame():
+        font = {"family": "monospace", "size": 9} if has_table else {"size": 10}
+        text = as_plot_label("\n".join(lines))
+        caption.figure.text(0.01, 0.5, text, font, va="center", linespacing=1.4)
+
+    above, below = canvas.image(), caption.image()
+    whole = Image.new("RGB", (above.width, above.height + below.height))
+    whole.paste(above)
+    whole.paste(below, (0, above.height))
+    file = io.BytesIO()
+    whole.save(file, "png")
+    return file.getvalue()

@@ -6,7 +6,7 @@ from scipy.special import stdtrit
 
 from ..arrays import Floats
 from ..errors import whole_number
-from ..plots.lines import draw_cases, fitted_line
+from ..plots.lines import draw_cases, ends_of, fitted_line
 from ..plots.marks import bars, dots
 from ..plots.style import BLUE, GREY, INK, PALE, RED, styled
 from .canvas import new_figure
@@ -102,10 +102,10 @@ def _frame(left: Axes, middle: Axes, right: Axes, reach: float) -> None:
 
 
 def _draw_winner(ax: Axes, x: Floats, y: Floats, slope: float) -> None:
-    ends, reach = np.array([x.min(), x.max()]), max(3.5, 1.05 * np.abs([x, y]).max())
+    ends, reach = ends_of(x), max(3.5, 1.05 * np.abs([x, y]).max())
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach))
     draw_cases(ax, x, y, GREY)
-    ax.plot(ends, fitted_line(x, y, ends), color=RED, linewidth=2.5)
+    ax.plot(*fitted_line(x, y), color=RED, linewidth=2.5)
     ax.plot(ends, slope * ends, "--", color=INK, linewidth=1.5)
 
 

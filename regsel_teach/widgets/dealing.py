@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..arrays import Bools, Floats, Ints
@@ -12,10 +11,8 @@ from ..design.design import Design
 from ..display import format_significant
 from ..errors import RegselError, whole_number
 from ..plots.arguments import require_models
-from ..plots.marks import bars, dots, shown_cases
-from ..plots.scores import size_axis
+from ..plots.marks import bars, dots, evenly_spaced, many_lines, ring, size_axis
 from ..plots.style import BLUE, GREY, ORANGE, PALE, RED, SKY, styled
-from ..plots.tuning import ring
 from ..prediction.curves import fitted_at_sizes
 from ..prediction.folds import Training, require_training_cases, weights_of
 from ..prediction.sizes import best_ladder, capped
@@ -82,10 +79,9 @@ def holding_out(models: Subsets, seed: int = 0) -> Live:
         mse = curves(folds, in_turn)
         own, chosen = mse[deal - 1], mse.argmin(axis=1)
         _draw_folds(cases, orders[deal - 1] % folds, folds if in_turn else 1)
-        lines = [np.column_stack([sizes, curve]) for curve in mse]
-        errors.add_collection(LineCollection(lines, color=GREY, lw=0.8, alpha=0.5), autolim=False)
+        many_lines(errors, sizes, mse, color=GREY, lw=0.8, alpha=0.5)
         errors.plot(sizes, own, "o-", color=BLUE, markersize=4)
-        ring(errors, sizes[own.argmin()], own.min(), RED, "Least error")
+        ring(errors, sizes[own.argmin()], own.min(), zorder=4)
         # The limits stay those of the single splits, unless these curves go further.
         both = np.vstack([mse, *(curves(count, False) for count in FOLD_COUNTS)])
         errors.set_ylim(both.min() / 1.2, both.max() * 1.2)
@@ -120,7 +116,7 @@ def _totals(design: Design, held_out: Bools, sizes: Ints) -> Floats:
 
 def _draw_folds(ax: Axes, fold_of_case: Ints, n_fits: int) -> None:
     """A row of marks for each fit, with one mark for each case."""
-    fit, case = np.meshgrid(np.arange(n_fits), shown_cases(len(fold_of_case)))
+    fit, case = np.meshgrid(np.arange(n_fits), evenly_spaced(len(fold_of_case)))
     held_out, width = fold_of_case[case] == fit, min(4, 110 / len(case))
     for marks, colour in (~held_out, PALE), (held_out, ORANGE):
         dots(ax, case[marks] + 1, fit[marks] + 1, colour, size=12, marker="|", mew=width)

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..display import format_number
 from ..errors import RegselError
 from ..plots.lines import design_to_draw, draw_cases, fitted_line, padded, slope_of
-from ..plots.marks import legend_above
+from ..plots.marks import evenly_spaced, legend_above
 from ..plots.style import INK, RED, short_label, styled
 from .canvas import new_figure
 from .controls import slider
@@ -50,7 +50,7 @@ def hold_fixed(formula: str, data: pd.DataFrame) -> Live:
     (x, z), y, n = design.x.T, design.y, design.n_cases
     x_name, z_name = design.columns
     order = np.argsort(z, kind="stable")
-    drawn = np.isin(np.arange(n), np.linspace(0, n - 1, MOST_POINTS).round())
+    drawn = np.isin(np.arange(n), evenly_spaced(n, MOST_POINTS))
 
     def band_of(share: float, position: float) -> Ints:
         count = max(round(share * n), FEWEST_IN_BAND)
@@ -59,7 +59,7 @@ def hold_fixed(formula: str, data: pd.DataFrame) -> Live:
 
     figure, (left, right) = new_figure(1, 2, height=3.4)
     bands = [band_of(share, position) for share in SHARES for position in POSITIONS]
-    heights = [_line(x[band], y[band])[1] for band in bands if np.ptp(x[band])]
+    heights = [fitted_line(x[band], y[band])[1] for band in bands if np.ptp(x[band])]
     for ax, values, name in [(left, z, z_name), (right, y, design.response)]:
         draw_cases(ax, x[drawn], values[drawn], "#AAAAAA")
         ax.set(xlim=padded(x), xlabel=short_label(x_name), ylabel=short_label(name))
@@ -77,8 +77,8 @@ def hold_fixed(formula: str, data: pd.DataFrame) -> Live:
         left.hlines([low, high], *padded(x), color=RED, linewidth=1)
         draw_cases(left, x[shown], z[shown], RED)
         draw_cases(right, x[shown], y[shown], RED)
-        right.plot(*_line(x[band], y[band]), color=RED, linewidth=3)
-        right.plot(*_line(x, y), "--", color=INK)
+        right.plot(*fitted_line(x[band], y[band]), color=RED, linewidth=3)
+        right.plot(*fitted_line(x, y), "--", color=INK)
         return (
             f"Over all {n:,} cases, the slope of {design.response} on {x_name} is "
             f"{format_number(slope_of(x, y))}. Over the {len(band):,} with {z_name} from "
@@ -91,8 +91,3 @@ def hold_fixed(formula: str, data: pd.DataFrame) -> Live:
         "position": slider("Band", POSITIONS, 0.5, lambda p: POSITION_NAMES[POSITIONS.index(p)]),
     }
     return Live(draw, controls, figure, alt=ALT)
-
-
-def _line(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    ends = np.array([x.min(), x.max()])
-    return ends, fitted_line(x, y, ends)

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats, Numbers
 from ..errors import whole_number
-from ..plots.marks import legend_above
-from ..plots.scores import size_axis
+from ..plots.lines import padded
+from ..plots.marks import legend_above, size_axis
 from ..plots.style import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, RED, styled
 from .canvas import new_figure
 from .controls import slider
@@ -148,8 +148,7 @@ def information_estimates(runs: int = 5000, seed: int = 0) -> Live:
     everything = np.array([list(of_n.values()) for of_n in scores.values()])
     biases = everything[:, 1:] - everything[:, :1]
     for ax, values in [(left, everything), (right, biases)]:
-        margin = 0.05 * np.ptp(values)
-        ax.set(xlim=(-0.4, sizes[-1] + 0.4), ylim=(values.min() - margin, values.max() + margin))
+        ax.set(xlim=(-0.4, sizes[-1] + 0.4), ylim=padded(values, 0.05))
         ax.set_xlabel("Size p (the true model has 2)")
         size_axis(ax)
     left.set(title="The target and its estimates", ylabel="Average over the samples")

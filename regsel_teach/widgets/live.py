@@ -15,10 +15,9 @@ from ..display import Report
 from ..errors import RegselError, unknown_name
 from ..plots.style import styled
 from ..stills import HAS_STILL, WIDGET_VIEW
-from .canvas import CSS_PIXELS_PER_INCH, WIDTH, Canvas
+from .canvas import CSS_PIXELS_PER_INCH, WIDTH, Canvas, still_png
 from .controls import move, row
 from .in_browser import InBrowser
-from .still import still_png
 
 # Widgets give their text the line height of a button, which suits neither prose nor tables.
 READOUT = '<div class="jp-RenderedHTMLCommon" style="line-height:1.4;padding:0">{}</div>'
@@ -150,15 +149,14 @@ class Live:
         return {name: control.value for name, control in self.controls.items()}
 
     def _changed(self, _change: object) -> None:
-        if self._values() != self._drawn:
-            self.refresh()
+        self.anticipate()
 
     def anticipate(self, /, **values: Any) -> None:
         """Draw for values that the controls are about to report, and not again when they do."""
         if (coming := self._values() | values) != self._drawn:
             self._try(coming)
 
-    def refresh(self, _change: object = None) -> None:
+    def refresh(self) -> None:
         """Draw again."""
         self._try(self._values())
 
@@ -236,10 +234,9 @@ def _typeset_html(readout: Any) -> str:
 
 @cache
 def _formula_style() -> str:
-    from ..typeset.fonts import maths_style, site_font
+    from ..typeset.fonts import maths_face, maths_style, site_font
 
-    font = f"data:font/woff;base64,{base64.b64encode(site_font('maths')).decode('ascii')}"
-    face = f'@font-face {{ font-family: Maths; src: url("{font}"); }}'
+    face = maths_face(site_font("maths"))
     return f"<style>{face} .regsel-live {{ {maths_style('')} {FORMULA_SIZES} }}</style>"
 
 

@@ -5,9 +5,9 @@ import numpy as np
 from ..arrays import Floats
 from ..display import format_terms
 from ..plots.arguments import require_models
-from ..plots.marks import dots
+from ..plots.marks import ring, set_ticks, size_axis
 from ..plots.penalties import HIGHEST_ALPHA, alpha_path, path_rows
-from ..plots.scores import SIZE_LABEL, size_axis
+from ..plots.scores import SIZE_LABEL
 from ..plots.style import BLUE, RED, styled
 from ..scores.criteria import fpe_alpha, named_penalties
 from ..search.subsets import Subsets
@@ -53,18 +53,16 @@ def penalty(models: Subsets) -> Live:
 
     # Each gap is a convex function of α, so it is largest at one end of the slider.
     top = 1.3 * max(gaps(0).max(), gaps(HIGHEST_ALPHA).max(), 1)
-    ticks = [tick for tick in _TICKS if tick < top]
     left.set_yscale("asinh", linear_width=2)
     left.set(xlim=(fit.size[0] - 0.5, fit.size[-1] + 0.5), ylim=(-0.5, top), xlabel=SIZE_LABEL)
-    left.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
-    left.set_yticks([], minor=True)
+    set_ticks(left.yaxis, [tick for tick in _TICKS if tick < top])
     left.set(title="Best model of each size", ylabel=r"(FPE$_\alpha$ − least) / $\hat\sigma_k^2$")
     size_axis(left)
 
     def draw(alpha: float) -> str:
         winner = path.iloc[int(np.searchsorted(path["alpha_to"], alpha, "right"))]
         left.plot(fit.size, gaps(alpha), "o-", color=BLUE, markersize=5)
-        dots(left, winner["size"], 0, RED, size=13, mfc="none", mew=2, clip_on=False)
+        ring(left, winner["size"], 0, clip_on=False)
         right.axvline(alpha, color=RED, clip_on=False)
         return (
             f"At α = {alpha_text(alpha)} the winner has size {winner['size']}, and it wins for "

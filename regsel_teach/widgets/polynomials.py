@@ -5,8 +5,7 @@ from matplotlib.axes import Axes
 from numpy.polynomial import Chebyshev
 
 from ..arrays import Floats
-from ..plots.marks import bars, dots, legend_above
-from ..plots.scores import size_axis
+from ..plots.marks import bars, dots, legend_above, size_axis
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, styled
 from .canvas import new_figure
 from .controls import slider

@@ -7,7 +7,7 @@ from ..arrays import Floats
 from ..design.fit import Fit
 from ..errors import RegselError
 from ..plots.arguments import require_model
-from ..plots.marks import dots
+from ..plots.marks import dots, set_ticks
 from ..plots.style import BLUE, GREEN, INK, ORANGE, SKY, styled
 from ..priors.penalties import break_even
 from ..priors.slopes import FixedG, MixedG, g_log_bayes_factor, hyper_g, zellner_siow
@@ -82,9 +82,7 @@ def learning_g(model: Model) -> Live:
     for (name, curve), dashes in zip(needed.items(), ("-", "--"), strict=True):
         penalty.plot(grid, curve, dashes, color=COLOURS[name], label=name)
     penalty.set(xscale="logit", xlim=(0.007, 0.9993), ylim=(0, top))
-    ticks = [0.01, 0.1, 0.5, 0.9, 0.99, 0.999]
-    penalty.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    penalty.minorticks_off()
+    set_ticks(penalty.xaxis, [0.01, 0.1, 0.5, 0.9, 0.99, 0.999])
     penalty.set(xlabel="R² of the model", ylabel="Fall in misfit that is needed")
     penalty.set_title("The penalty for one more predictor")
     penalty.legend(loc="upper left")

@@ -1,14 +1,12 @@
 """At a fixed μ the posterior depends on the response's units. At a fixed α it does not."""
 
-import numpy as np
 from scipy.special import logit
 
 from ..display import Report, format_terms
 from ..errors import finite_number, proportion
 from ..plots.arguments import require_models
-from ..plots.marks import dots
-from ..plots.style import BLUE, INK, styled
-from ..plots.term_rows import TermRows, draw_inclusion, frame_inclusion
+from ..plots.style import BLUE, styled
+from ..plots.term_rows import TermRows, draw_inclusion, frame_inclusion, mark_inclusion
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize
 from ..weights.link import alpha_from_log_odds, log_odds_from_alpha
@@ -58,7 +56,7 @@ def units(models: Subsets, mu: float = 0.5, alpha: float = 2) -> Live:
 
     rows = TermRows.of(models.terms, by_size.at(alpha).inclusion[0])
     figure, panels = new_figure(1, 2, rows.height(besides=1.2, least=3.2))
-    before = [rows.take(by_size.at(a).inclusion[0]) for a in (other_settings(1)[0], alpha)]
+    before = [by_size.at(a).inclusion[0] for a in (other_settings(1)[0], alpha)]
     for ax, title in zip(panels, (f"Fixed μ = {mu:g}", f"Fixed α = {alpha:g}"), strict=True):
         frame_inclusion(ax, rows, named=ax is panels[0])
         ax.set(title=title, xlabel="Inclusion probability (◇ original units)")
@@ -75,7 +73,7 @@ def units(models: Subsets, mu: float = 0.5, alpha: float = 2) -> Live:
         ):
             now = by_size.at(a)
             draw_inclusion(ax, rows, now.inclusion[0], BLUE)
-            dots(ax, was, np.arange(len(rows)), INK, 6, marker="D", mfc="white", clip_on=False)
+            mark_inclusion(ax, rows, was)
             best = models.scored.model(now.best_rows[0])
             lines.append(
                 f"{setting} The best model has size {best.size}: {format_terms(best.terms)}."

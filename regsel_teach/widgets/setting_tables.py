@@ -84,7 +84,7 @@ class Selections:
             excess.append(samples.truth.excess_error(self._fit(samples, rows), samples.n_cases))
         # Bit j of a model's row says if it has predictor j.
         rows, true = self._rows[slopes], samples.truth.included @ 2 ** np.arange(len(slopes))
-        has_all = rows & true == true
+        has_all = (rows & true) == true
         outcomes = {
             "found": rows == true,
             "overfit": has_all & (rows != true),

@@ -7,13 +7,13 @@ q is 0, 1 or 2, and the prior on each tⱼ is in proportion to exp(−α |tⱼ|^
 import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from ..arrays import Floats
 from ..design.design import Design
 from ..plots.arguments import require_models
-from ..plots.marks import dots
+from ..plots.lines import padded
+from ..plots.marks import dots, many_lines, set_ticks
 from ..plots.style import BLUE, GREY, INK, RED, short_label, styled
 from ..plots.tuning import path_styles
 from ..prediction.folds import Training
@@ -75,8 +75,7 @@ def three_priors(models: Subsets) -> Live:
         _draw_prior(prior, POWERS[method], alpha)
         rule.plot(T, estimate(T, POWERS[method], alpha), color=BLUE)
         rule.plot(T, T, ":", color=GREY, linewidth=1)
-        lines = [np.column_stack([GRID, slopes]) for slopes in paths[method].T]
-        path.add_collection(LineCollection(lines, color=colours, ls=dashes, lw=1.8), autolim=False)
+        many_lines(path, GRID, paths[method].T, color=colours, ls=dashes, lw=1.8)
         path.axvline(alpha, color=INK, linewidth=1)
         slopes = at_stops[method][ALPHAS.index(alpha)]
         path.scatter(np.full(len(slopes), alpha), slopes, 30, colours, zorder=3, clip_on=False)
@@ -137,8 +136,6 @@ def _frame(prior: Axes, rule: Axes, path: Axes, slopes: Floats) -> None:
     prior.set(xlabel="Slope t", ylabel="Height, relative to t = 0")
     rule.set(xlim=ends, ylim=ends, xticks=ticks, yticks=ticks, title="One slope alone")
     rule.set(xlabel="Least-squares t", ylabel="Estimate")
-    low, high = min(slopes.min(), 0), max(slopes.max(), 0)
     path.set(xscale="log", xlim=(GRID[0], GRID[-1]), xlabel="Penalty α", ylabel="Slope t")
-    path.set(ylim=(low - (high - low) / 20, high + (high - low) / 20), title="Path in the data")
-    path.set_xticks([0.01, 0.1, 1, 10, 100], ["0.01", "0.1", "1", "10", "100"])
-    path.minorticks_off()
+    path.set(ylim=padded(np.append(slopes, 0), 0.05), title="Path in the data")
+    set_ticks(path.xaxis, [0.01, 0.1, 1, 10, 100])

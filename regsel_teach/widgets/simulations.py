@@ -1,14 +1,17 @@
 """Simulations behind sliders. Most of the work is done first, so that each move is quick."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..display import Report
 from ..errors import whole_number
-from ..plots.simulations import curves, series_line
+from ..plots.marks import set_ticks
+from ..plots.simulations import SHARES, curves, series_line
 from ..plots.style import GREY, INK, styled
 from ..progress import progress
 from ..scores.criteria import as_criteria
@@ -31,6 +34,17 @@ CORRELATIONS = (0, 0.3, 0.5, 0.7, 0.8, 0.9)
 NOISES = (0.25, 0.5, 1, 2, 4, 8)
 ALPHAS = (0, 0.5, 1, 2, 3, 4, 4.6)
 SLOPES_OF_X1 = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6)
+#: The columns that get a panel, each with its title and the label of its y axis.
+SELECTION_PANELS = {
+    "found": ("Finds the true model", "Share of samples"),
+    "underfit": ("Misses a true predictor", "Share of samples"),
+    "excess_error": ("Prediction error", "Excess error (σ²/n)"),
+}
+COVERAGE_PANELS = {
+    "coverage": ("Of those reported", "Coverage"),
+    "overall": ("Of all samples", "Coverage"),
+    "width": ("Width of the interval", "Mean width"),
+}
 
 
 @styled()
@@ -53,29 +67,18 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
     >>> widget.close()
     """
     selections = _selections(count_runs("runs", runs, 2), whole_number("seed", seed))
-    figure, panels = new_figure(1, 3, height=2.5, subplot_kw={"xscale": "log"})
-    quantities = {
-        "found": ("Finds the true model", "Share of samples", (-0.03, 1.03)),
-        "underfit": ("Misses a true predictor", "Share of samples", (-0.03, 1.03)),
-        "excess_error": ("Prediction error", "Excess error (σ²/n)", (0, 30)),
-    }
-    for ax, (title, label, limits) in zip(panels, quantities.values(), strict=True):
-        ax.set(xlim=(11, 40_000), ylim=limits, xlabel="Cases, n", ylabel=label, title=title)
-        ax.set_xticks([30, 300, 3000, 30_000], ["30", "300", "3000", "30000"])
-        ax.minorticks_off()
-    _legend(figure, RIVALS)
+    figure, panels = _three_panels(
+        SELECTION_PANELS, RIVALS, 2.5, xscale="log", xlim=(11, 40_000), xlabel="Cases, n"
+    )
+    for ax in panels.values():
+        set_ticks(ax.xaxis, [30, 300, 3000, 30_000])
 
     @cache
     def run(truth: str, noise: float, correlation: float) -> Experiment:
         return selections[correlation].table(TRUTHS[truth], noise)
 
     def draw(truth: str, n_cases: int, noise: float, correlation: float) -> Report:
-        result = run(truth, noise, correlation)
-        for ax, quantity in zip(panels, quantities, strict=True):
-            ax.axvline(n_cases, color=GREY, linewidth=1)
-            curves(result, quantity, ax)
-        panels[-1].set_ylim(0, _top(result, "excess_error", step=30))
-        return Report(parts=[result.table.loc[n_cases].round(2)], digits=2)
+        return _draw(panels, run(truth, noise, correlation), n_cases, height_step=30)
 
     controls = {
         "truth": dropdown("Truth", TRUTHS, next(iter(TRUTHS))),
@@ -110,27 +113,14 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     >>> widget.close()
     """
     results = _coverages(count_runs("runs", runs, 2), whole_number("seed", seed))
-    figure, panels = new_figure(1, 3, height=2.8)
-    quantities = {
-        "coverage": ("Of those reported", "Coverage", (-0.03, 1.03)),
-        "overall": ("Of all samples", "Coverage", (-0.03, 1.03)),
-        "width": ("Width of the interval", "Mean width", (0, 1.5)),
-    }
-    for ax, (title, label, limits) in zip(panels, quantities.values(), strict=True):
-        ax.set(
-            xlim=(-0.02, 0.62), ylim=limits, xlabel="True slope of x1", ylabel=label, title=title
-        )
-    for ax in panels[:2]:
-        ax.axhline(0.95, color=INK, linewidth=1, linestyle=":")
-    _legend(figure, METHODS)
+    figure, panels = _three_panels(
+        COVERAGE_PANELS, METHODS, 2.8, xlim=(-0.02, 0.62), xlabel="True slope of x1"
+    )
+    for share in ("coverage", "overall"):
+        panels[share].axhline(0.95, color=INK, linewidth=1, linestyle=":")
 
     def draw(alpha: float, correlation: float, slope: float) -> Report:
-        result = results[correlation][alpha]
-        for ax, quantity in zip(panels, quantities, strict=True):
-            ax.axvline(slope, color=GREY, linewidth=1)
-            curves(result, quantity, ax)
-        panels[-1].set_ylim(0, _top(result, "width", step=1.5))
-        return Report(parts=[result.table.loc[slope].round(2)], digits=2)
+        return _draw(panels, results[correlation][alpha], slope, height_step=1.5)
 
     controls = {
         "alpha": slider("Penalty α", ALPHAS, 2),
@@ -162,12 +152,25 @@ def _coverages(runs: int, seed: int) -> dict[float, dict[float, Experiment]]:
     return found
 
 
-def _top(result: Experiment, quantity: str, step: float) -> float:
-    """A height for the axis that holds every band. It moves by whole steps, and so seldom."""
-    bands = result.table[quantity] + 2 * result.standard_errors[quantity].fillna(0)
-    return step * math.ceil(bands.max() / step)
-
-
-def _legend(figure: Figure, names: Iterable[str]) -> None:
-    lines = [series_line(place, name) for place, name in enumerate(names)]
+def _three_panels(
+    labels: dict[str, tuple[str, str]], series: Sequence[str], height: float, **x_axis: Any
+) -> tuple[Figure, dict[str, Axes]]:
+    """Empty axes for each column, under one legend."""
+    figure, axes = new_figure(1, 3, height)
+    for ax, (title, ylabel) in zip(axes, labels.values(), strict=True):
+        ax.set(title=title, ylabel=ylabel, ylim=(-0.03, 1.03), **x_axis)
+    lines = [series_line(place, name) for place, name in enumerate(series)]
     figure.legend(handles=lines, loc="outside upper center", ncols=len(lines), handlelength=3)
+    return figure, dict(zip(labels, axes, strict=True))
+
+
+def _draw(panels: dict[str, Axes], result: Experiment, stop: float, height_step: float) -> Report:
+    """The curves of a simulation, and its table at one `stop` along the x axis."""
+    for column, ax in panels.items():
+        ax.axvline(stop, color=GREY, linewidth=1)
+        curves(result, column, ax)
+        if column not in SHARES:
+            # The axis holds every band. Its height moves by whole steps, and so seldom.
+            bands = result.table[column] + 2 * result.standard_errors[column].fillna(0)
+            ax.set_ylim(0, height_step * math.ceil(bands.max() / height_step))
+    return Report(parts=[result.table.loc[stop].round(2)], digits=2)

@@ -2,12 +2,11 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
-from ..arrays import Floats, Numbers
+from ..arrays import Numbers
 from ..errors import whole_number
 from ..plots.lines import draw_cases, fitted_line
-from ..plots.marks import dots
+from ..plots.marks import dots, many_lines, set_ticks
 from ..plots.style import BLUE, INK, ORANGE, styled
 from .canvas import new_figure
 from .controls import slider
@@ -58,11 +57,11 @@ def worth_estimating(seed: int = 0) -> Live:
     def draw(slope: float, n_cases: int) -> str:
         x = all_x[:, :n_cases]
         y = slope * x + all_noise[:, :n_cases]
-        fits = [fitted_line(*sample, ENDS) for sample in zip(x, y, strict=True)]
+        fits = [fitted_line(xs, ys, ENDS)[1] for xs, ys in zip(x, y, strict=True)]
         means = [np.full(2, sample.mean()) for sample in y]
         for ax, lines, color in [(sloped, fits, BLUE), (flat, means, ORANGE)]:
             draw_cases(ax, x[0], y[0], "#AAAAAA")
-            _draw_lines(ax, lines, color)
+            many_lines(ax, ENDS, lines, color=color, lw=1, alpha=0.55, zorder=3)
             ax.plot(ENDS, slope * ENDS, "--", color=INK, zorder=4)
         estimating, ignoring = _cost_of_estimating(n_cases), _cost_of_ignoring(slope, n_cases)
         costs.plot(grid, np.full(len(grid), estimating), color=BLUE)
@@ -90,17 +89,10 @@ def _cost_of_ignoring(slope: Numbers, n_cases: int) -> Numbers:
     return 1 + (n_cases + 1) * slope**2
 
 
-def _draw_lines(ax: Axes, heights: list[Floats], color: str) -> None:
-    segments = [np.column_stack([ENDS, line]) for line in heights]
-    ax.add_collection(LineCollection(segments, color=color, lw=1, alpha=0.55, zorder=3), False)
-
-
 def _frame_costs(ax: Axes) -> None:
     ax.set(yscale="log", xlim=(-0.02, SLOPES[-1] + 0.02), ylim=(0.85, 130))
     ax.set(xlabel="True slope", ylabel="Excess error (σ²/n)", title="Error on new cases")
-    ticks = [1, 2, 5, 10, 20, 50, 100]
-    ax.set_yticks(ticks, map(str, ticks))
-    ax.minorticks_off()
+    set_ticks(ax.yaxis, [1, 2, 5, 10, 20, 50, 100])
     ax.plot([], [], "o-", color=BLUE, label="Estimated")
     ax.plot([], [], "s-", color=ORANGE, label="Set to 0")
     ax.legend(loc="upper left", borderaxespad=0)

@@ -8,9 +8,9 @@ from ..arrays import Floats
 from ..design.design import build_design
 from ..display import format_number, format_terms
 from ..errors import RegselError
-from ..plots.marks import bars, dots, legend_above
-from ..plots.scores import SIZE_LABEL, magnify_near, size_axis
-from ..plots.style import BLUE, GREEN, INK, ORANGE, PALE, RED, styled
+from ..plots.marks import bars, dots, legend_above, ring, set_ticks, size_axis
+from ..plots.scores import SIZE_LABEL, magnify_near
+from ..plots.style import BLUE, GREEN, INK, ORANGE, PALE, styled
 from ..plots.term_rows import TermRows
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.model import Model
@@ -74,10 +74,10 @@ def stepwise_path(formula: str, data: pd.DataFrame, criterion: str | Criterion =
             bars(left, shown, lengths[shown], 0.7, across=True, color=color)
         if options.changed[0] != STAY:
             lengths = rows.take(by_term)
-            dots(left, lengths.max(), lengths.argmax(), RED, size=13, mfc="none", mew=2)
+            ring(left, lengths.max(), lengths.argmax())
         so_far = paths[direction][["size", rule.name]].to_numpy(float)[:reached]
         right.plot(*so_far.T, "o-", color=BLUE, markersize=5)
-        dots(right, so_far[-1, 0], so_far[-1, 1], RED, size=13, mfc="none", mew=2)
+        ring(right, so_far[-1, 0], so_far[-1, 1])
         return _explain(search, step, best)
 
     most_steps = max(len(search.path) for search in searches.values())
@@ -100,11 +100,9 @@ def _frame_moves(ax: Axes, rows: TermRows, gains: Floats, rule: Criterion) -> No
     """Early moves gain a hundred times what late ones do, so the scale is compressed."""
     reach = np.abs(gains[np.isfinite(gains)]).max(initial=0) or 1.0
     top = 10 ** np.floor(np.log10(reach))
-    ticks = [-top, -top / 10, 0, top / 10, top]
     rows.label(ax)
     ax.set_xscale("asinh", linear_width=top / 100)
-    ax.set_xticks(ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
-    ax.set_xticks([], minor=True)
+    set_ticks(ax.xaxis, [-top, -top / 10, 0, top / 10, top])
     ax.set(xlim=(-1.8 * reach, 1.8 * reach), xlabel=f"Improvement in {rule.label}")
     ax.axvline(0, color=INK, linewidth=1)
     dots(ax, [], [], BLUE, marker="s", label="Add")

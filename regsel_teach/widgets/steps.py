@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..derivations.derivation import Derivation
-from ..errors import RegselError
+from ..plots.arguments import require
 from .controls import checkbox, row, slider, step_button
 from .live import Live
 
@@ -34,8 +34,7 @@ def derivation_steps(derivation: Derivation) -> Live:
     'σ̂²₀ = TSS/(n − 1)'
     >>> widget.close()
     """
-    if not isinstance(derivation, Derivation):
-        raise RegselError('derivation_steps needs a derivation, such as rt.derive("aic", model).')
+    require(derivation, Derivation, 'a derivation, such as rt.derive("aic", model)')
     last = len(derivation.steps)
     step = slider("Step", range(last + 1), 0, lambda number: f"{number} of {last}")
     step.layout.margin = "2px 2px 2px 14px"

@@ -21,7 +21,7 @@ models = rt.all_subsets("steam ~ .", rt.load_dataset("steam"))"""
 # The peer gets the same summaries by size, so only the way of drawing differs.
 INTERACT = """from ipywidgets import SelectionSlider, interact
 from matplotlib import pyplot
-from regsel_teach.plots.dashboard import N_MODELS, Dashboard, cp_edges
+from regsel_teach.widgets.linked_sliders import N_MODELS, Dashboard, cp_edges
 from regsel_teach.plots.term_rows import TermRows
 from regsel_teach.weights.by_size import BySize
 from regsel_teach.widgets.alpha_stops import alpha_grid

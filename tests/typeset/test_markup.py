@@ -78,8 +78,8 @@ def test_a_formula_with_a_fault_is_shown_as_typed():
     )
 
 
-@pytest.mark.parametrize("depth", [690, 20_000])
-@pytest.mark.parametrize("latex", ["{%s}", r"\sqrt %s"])
+@pytest.mark.parametrize("depth", [340, 690, 20_000])
+@pytest.mark.parametrize("latex", ["{%s}", r"\sqrt %s", "y^{z + %s}"])
 def test_deep_nesting_crashes_nothing(latex, depth):
     before, after = latex.split("%s")
     assert "x" in parsed(markdown_html(f"${before * depth}x{after * depth}$")).get_text()
