@@ -1,7 +1,11 @@
 """Two models compared: by what each said of the data beforehand, or of each case left out."""
 
 from ..display import format_terms
+from ..errors import RegselError, Remedy, finite_number
+from ..priors.slopes import MixedG
 from ..scores.model import Model
+from ..weights import bayes_factors
+from .derivation import Derivation
 from .expressions import Symbol, Total, log
 from .leave_one_out import log_density
 from .posterior import log_marginal
@@ -32,7 +36,7 @@ def _compare(w: Working, marginals: list[Symbol]) -> None:
     w.step("The log of the ratio is the difference.", r"\log B_{10}", marginals[0] - marginals[1])
 
 
-def under_g_prior(w: Working, against: Model, g_value: float) -> None:
+def _under_g_prior(w: Working, against: Model, g_value: float) -> None:
     """The log Bayes factor under Zellner's prior."""
     n, tss, marginals = w.n, w.tss, []
     g = w.given("g", g_value, "the slopes' prior covariance, as a multiple of their estimates'")
@@ -64,7 +68,7 @@ def under_g_prior(w: Working, against: Model, g_value: float) -> None:
     )
 
 
-def under_flat_prior(w: Working, against: Model) -> None:
+def _under_flat_prior(w: Working, against: Model) -> None:
     """The log Bayes factor under the Jeffreys priors (7) and (8) of Liang (2002)."""
     n, marginals = w.n, []
     for j, model in _name_the_models(w, against).items():
@@ -80,8 +84,29 @@ def under_flat_prior(w: Working, against: Model) -> None:
     )
 
 
-def log_pseudo_bayes_factor(w: Working, against: Model) -> None:
+def log_bayes_factor(
+    w: Working, against: Model, g: float | None = None, prior: str = "g"
+) -> Derivation:
+    """The log of the ratio of two marginal densities, under either prior."""
+    value = bayes_factors.log_bayes_factor(w.model, against, g=g, prior=prior)
+    if bayes_factors.is_liangs(prior, g):
+        _under_flat_prior(w, against)
+        return w.finish("Deriving the log Bayes factor under Liang's prior", value)
+    if isinstance(g, MixedG):
+        raise RegselError(
+            "With a prior on g, the Bayes factor needs a numerical integral, which has no steps to "
+            "show. To see the steps at one value of g, give a number, such as ",
+            Remedy("g", w.model.n_cases),
+            ". To get the value under your prior, call rt.log_bayes_factor with the same two "
+            "models and the same g.",
+        )
+    _under_g_prior(w, against, w.model.n_cases if g is None else finite_number("g", g))
+    return w.finish("Deriving the log Bayes factor under the g-prior", value)
+
+
+def log_pseudo_bayes_factor(w: Working, against: Model) -> Derivation:
     """The log of the ratio of two leave-one-out densities."""
+    value = bayes_factors.log_pseudo_bayes_factor(w.model, against)
     w.idea = (
         "Under a flat prior, a Bayes factor contains an arbitrary constant. Let $n - 1$ cases turn "
         "that prior into a proper one, and compare the models only on the case that is left. The "
@@ -102,3 +127,4 @@ def log_pseudo_bayes_factor(w: Working, against: Model) -> None:
         "which model 1 has the lower AIC, provided that the models are right, with normal errors "
         "of constant variance."
     )
+    return w.finish("Deriving the log pseudo-Bayes factor", value)

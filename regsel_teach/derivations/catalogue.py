@@ -1,25 +1,14 @@
-"""`derive`: everything that can be derived, and the code that supplies each value."""
+"""`derive`: everything that can be derived, by its name."""
 
+import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from ..errors import RegselError, Remedy, finite_number, unknown_name, whole_number
-from ..prediction.penalties import matching_penalty
-from ..priors import penalties
-from ..priors.models import BetaMu, beta
-from ..priors.slopes import FixedG, MixedG, as_g_prior
+from ..errors import RegselError, unknown_name
+from ..priors.models import BetaMu
 from ..scores import criteria
 from ..scores.criteria import CRITERIA, Criterion, FpeAlpha, fpe_alpha
 from ..scores.model import Model
-from ..weights.bayes_factors import (
-    is_liangs,
-    log_bayes_factor,
-    log_pseudo_bayes_factor,
-    require_comparable,
-)
-from ..weights.weighting import boltzmann, liang
 from . import (
     bayes_factors,
     explained_variation,
@@ -27,14 +16,10 @@ from . import (
     leave_one_out,
     posterior,
     prediction_error,
+    priors,
 )
-from .definition import from_definition
 from .derivation import Derivation
-from .holding_out import cross_validation
-from .influence import cooks_distance, largest_cooks_distance
-from .kullback_leibler import information_lost, kullback_leibler
-from .shrinkage import shrinkage
-from .size_penalty import size_before, size_penalty
+from .expressions import Definition
 from .theorem_2_1 import theorem_2_1
 from .theorem_3_1 import theorem_3_1
 from .working import Working
@@ -62,8 +47,21 @@ def _criterion(w: Working, criterion: Criterion) -> Derivation:
     elif criterion in WRITTEN_OUT:
         WRITTEN_OUT[criterion](w)
     else:
-        from_definition(w, criterion)
+        _from_definition(w, criterion)
     return w.finish(f"Deriving {criterion.label}", value)
+
+
+def _from_definition(w: Working, criterion: Criterion) -> None:
+    """With no derivation written, list what a criterion can depend on, and apply its formula."""
+    w.idea = "This criterion is defined by a formula in some of the numbers below."
+    w.setting.append(f"Source: {criterion.source}.")
+    _ = w.n, w.p, w.p_prime, w.rss, w.tss, w.k  # A symbol is listed when it is first used.
+    if not w.model.design.wide:
+        meaning = "the full model's estimate of the error variance"
+        w.given(r"\hat\sigma^2_k", w.model.design.sigma2_full, meaning)
+    formula = Definition(criterion.latex, w.model.score(criterion))
+    w.step("Apply the definition.", r"\text{score}", formula)
+    w.remark = f"{'Higher' if criterion.higher_is_better else 'Lower'} is better."
 
 
 def _fpe_alpha(w: Working, alpha: float | None = None) -> Derivation:
@@ -72,134 +70,26 @@ def _fpe_alpha(w: Working, alpha: float | None = None) -> Derivation:
     return _criterion(w, fpe_alpha(alpha))
 
 
-def _mu_alpha(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
-    prior = boltzmann(w.model.design, alpha, mu)
-    posterior.mu_alpha(w, prior, from_mu=mu is not None)
-    if mu is None:
-        return w.finish("Deriving the prior probability μ that matches a penalty α", prior.mu)
-    return w.finish("Deriving the penalty α that matches a prior probability μ", prior.alpha)
-
-
-def _posterior(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
-    prior = liang(w.model.design, alpha, mu)
-    posterior.posterior(w, prior, from_mu=mu is not None)
-    title = "Deriving the log posterior, equation (10) of Liang (2002)"
-    return w.finish(title, prior.log_weight(w.model.statistics))
-
-
-def _theorem_2_1(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
-    prior = boltzmann(w.model.design, alpha, mu)
-    theorem_2_1(w, prior, from_mu=mu is not None)
-    return w.finish("Theorem 2.1 of Liang (2002)", prior.log_weight(w.model.statistics))
-
-
-def _theorem_3_1(w: Working) -> Derivation:
-    theorem_3_1(w)
-    return w.finish("Theorem 3.1 of Liang (2002)", w.model.score(criteria.srss))
-
-
-def _kullback_leibler(w: Working, against: Any = None) -> Derivation:
-    require_comparable(w.model, _rival(against))
-    kullback_leibler(w, against)
-    return w.finish("Deriving the Kullback–Leibler information", information_lost(w.model, against))
-
-
-def _cooks_distance(w: Working) -> Derivation:
-    cooks_distance(w)
-    return w.finish("Deriving Cook's distance", largest_cooks_distance(w.model))
-
-
-def _log_bayes_factor(
-    w: Working, against: Any = None, g: float | None = None, prior: str = "g"
-) -> Derivation:
-    value = log_bayes_factor(w.model, _rival(against), g=g, prior=prior)
-    if is_liangs(prior, g):
-        bayes_factors.under_flat_prior(w, against)
-        return w.finish("Deriving the log Bayes factor under Liang's prior", value)
-    if isinstance(g, MixedG):
-        raise RegselError(
-            "With a prior on g, the Bayes factor needs a numerical integral, which has no steps to "
-            "show. To see the steps at one value of g, give a number, such as ",
-            Remedy("g", w.model.n_cases),
-            ". To get the value under your prior, call rt.log_bayes_factor with the same two "
-            "models and the same g.",
-        )
-    bayes_factors.under_g_prior(w, against, w.model.n_cases if g is None else finite_number("g", g))
-    return w.finish("Deriving the log Bayes factor under the g-prior", value)
-
-
-def _log_pseudo_bayes_factor(w: Working, against: Any = None) -> Derivation:
-    value = log_pseudo_bayes_factor(w.model, _rival(against))
-    bayes_factors.log_pseudo_bayes_factor(w, against)
-    return w.finish("Deriving the log pseudo-Bayes factor", value)
-
-
-def _cross_validation(w: Working, folds: int | None = None) -> Derivation:
-    n_cases = w.model.n_cases
-    folds = min(10, n_cases) if folds is None else whole_number("folds", folds, least=2)
-    if folds > n_cases:
-        raise RegselError(f"{n_cases} cases cannot fill {folds} folds. Use fewer.")
-    cross_validation(w, folds)
-    return w.finish("Deriving the penalty α of cross-validation", (2 * folds - 1) / (folds - 1))
-
-
-def _shrinkage(w: Working, alpha: float = 2) -> Derivation:
-    if finite_number("alpha", alpha) <= 0:
-        raise RegselError(f"A prior on the slopes needs a penalty alpha above 0, not {alpha}.")
-    shrinkage(w, alpha)
-    penalty = matching_penalty(w.model.design, "lasso", alpha)
-    return w.finish("Deriving ridge regression and the lasso from their priors", penalty)
-
-
-def _size_penalty(w: Working, mu: Any = None, g: float | None = None) -> Derivation:
-    prior, design = beta(1, 1) if mu is None else mu, w.model.design
-    slopes = as_g_prior(g, design.n_cases)
-    if not isinstance(prior, BetaMu) or not isinstance(slopes, FixedG):
-        raise RegselError(
-            "size_penalty needs a prior for mu, such as rt.priors.beta(1, 1), and a number for g."
-        )
-    if not design.n_predictors:
-        raise RegselError("size_penalty needs a candidate predictor. Add one to the formula.")
-    size_penalty(w, prior, slopes.g)
-    value = penalties.size_penalty(prior, slopes.g, size_before(w), design.n_predictors)
-    return w.finish("Deriving the penalty that a beta prior on μ implies", value)
-
-
-def _rival(against: object) -> Model:
-    if not isinstance(against, Model):
-        raise RegselError(
-            "This compares two models. Add the other, as in against=models.model([])."
-        )
-    return against
-
-
-@dataclass(frozen=True)
-class Topic:
-    """Something to derive, and the keywords of `derive` that apply to it."""
-
-    work_out: Callable[..., Derivation]
-    options: tuple[str, ...] = ()
-
-
-TOPICS = {
-    "cross_validation": Topic(_cross_validation, ("folds",)),
-    "shrinkage": Topic(_shrinkage, ("alpha",)),
-    "fpe_alpha": Topic(_fpe_alpha, ("alpha",)),
-    "mu_alpha": Topic(_mu_alpha, ("alpha", "mu")),
-    "posterior": Topic(_posterior, ("alpha", "mu")),
-    "theorem_2_1": Topic(_theorem_2_1, ("alpha", "mu")),
-    "theorem_3_1": Topic(_theorem_3_1),
-    "kullback_leibler": Topic(_kullback_leibler, ("against",)),
-    "cooks_distance": Topic(_cooks_distance),
-    "log_bayes_factor": Topic(_log_bayes_factor, ("against", "g", "prior")),
-    "log_pseudo_bayes_factor": Topic(_log_pseudo_bayes_factor, ("against",)),
-    "size_penalty": Topic(_size_penalty, ("mu", "g")),
+#: What else can be derived. After the `Working`, each takes the keywords of `derive` that apply.
+TOPICS: dict[str, Callable[..., Derivation]] = {
+    "cross_validation": prediction_error.cross_validation,
+    "shrinkage": priors.shrinkage,
+    "fpe_alpha": _fpe_alpha,
+    "mu_alpha": posterior.mu_alpha,
+    "posterior": posterior.posterior,
+    "theorem_2_1": theorem_2_1,
+    "theorem_3_1": theorem_3_1,
+    "kullback_leibler": information.kullback_leibler,
+    "cooks_distance": leave_one_out.cooks_distance,
+    "log_bayes_factor": bayes_factors.log_bayes_factor,
+    "log_pseudo_bayes_factor": bayes_factors.log_pseudo_bayes_factor,
+    "size_penalty": priors.size_penalty,
 }
 
 
-def _find(what: str | Criterion) -> Topic:
+def _find(what: str | Criterion) -> Callable[..., Derivation]:
     if isinstance(what, Criterion):
-        return Topic(partial(_criterion, criterion=what))
+        return partial(_criterion, criterion=what)
     name = str(what).strip().lower()
     if name in CRITERIA:
         return _find(CRITERIA[name])
@@ -266,11 +156,16 @@ def derive(
         raise RegselError(
             'derive needs a name and then one model, as in rt.derive("aic", models.best("aic")).'
         )
-    topic = _find(what)
+    work_out = _find(what)
+    applicable = inspect.signature(work_out).parameters
     offered = {"alpha": alpha, "mu": mu, "against": against, "g": g, "prior": prior, "folds": folds}
     options = {name: value for name, value in offered.items() if value is not None}
     for name in options:
-        if name not in topic.options:
+        if name not in applicable:
             label = what.label if isinstance(what, Criterion) else what
             raise RegselError(f"The derivation of {label} does not depend on {name}. Leave it out.")
-    return topic.work_out(Working(model), **options)
+    if "against" in applicable and not isinstance(against, Model):
+        raise RegselError(
+            "This compares two models. Add the other, as in against=models.model([])."
+        )
+    return work_out(Working(model), **options)

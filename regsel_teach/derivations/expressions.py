@@ -14,18 +14,70 @@ tree, so what a derivation shows cannot differ from what it computes.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from enum import IntEnum
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import special
 
 from ..arrays import Numbers
-from .notation import Binding, Notation, Written, write_number
 from .plain_text import formula_as_text
 
+SIGNIFICANT_DIGITS = 6
+LEAST_DECIMALS = 3
 Operand: TypeAlias = "Expression | float"
-SUM, QUOTIENT, PRODUCT, ATOM = Binding
 ROUNDING_ERROR = 1e-13
+
+
+class Notation(NamedTuple):
+    """How to write: as LaTeX or as plain text, and in symbols or in numbers.
+
+    A symbol with a value for each case is replaced by that of `case`.
+    """
+
+    latex: bool = False
+    numbers: bool = False
+    case: int = 0
+
+
+class Binding(IntEnum):
+    """How tightly a formula holds together, which decides when it needs brackets."""
+
+    SUM = 1
+    QUOTIENT = 2
+    PRODUCT = 3
+    ATOM = 4
+
+
+SUM, QUOTIENT, PRODUCT, ATOM = Binding
+
+
+class Written(NamedTuple):
+    """A formula as it is written, and the binding of its outermost operation."""
+
+    text: str
+    binding: Binding
+
+
+def write_number(value: float, latex: bool = False) -> Written:
+    """A number with enough digits for a reader to check the next line on a calculator.
+
+    >>> [write_number(v).text for v in (45.0, -102.370312, 0.0862854321, 2.5e100, math.nan)]
+    ['45', '−102.37', '0.0862854', '2.5e+100', 'undefined']
+    """
+    if math.isnan(value):
+        return Written(r"\text{undefined}" if latex else "undefined", ATOM)
+    if value < 0:
+        return Written(("-" if latex else "−") + write_number(-value, latex).text, SUM)
+    if value == 0:
+        return Written("0", ATOM)
+    if 1e-4 <= value < 1e9:
+        decimals = max(LEAST_DECIMALS, SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(value)))
+        return Written(f"{value:.{decimals}f}".rstrip("0").rstrip("."), ATOM)
+    digits, exponent = f"{value:.{SIGNIFICANT_DIGITS - 1}e}".split("e")
+    digits = digits.rstrip("0").rstrip(".")
+    text = rf"{digits}{{\times}}10^{{{int(exponent)}}}" if latex else f"{digits}e{exponent}"
+    return Written(text, PRODUCT)
 
 
 class Expression:
@@ -117,6 +169,19 @@ class Symbol(Expression):
             number = self.value[notation.case] if np.ndim(self.value) else self.value
             return write_number(float(number), notation.latex)
         return Written(self.latex if notation.latex else formula_as_text(self.latex), ATOM)
+
+
+@dataclass(frozen=True, eq=False)
+class Definition(Expression):
+    """A formula that is known only as LaTeX, so that in numbers it is just its value."""
+
+    latex: str
+    value: float
+
+    def written(self, notation: Notation) -> Written:
+        if notation.numbers:
+            return write_number(self.value, notation.latex)
+        return Written(self.latex if notation.latex else formula_as_text(self.latex), SUM)
 
 
 class Product(Expression):

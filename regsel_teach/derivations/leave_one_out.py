@@ -1,4 +1,4 @@
-"""PRESS, SRSS and the predictive densities: leaving out each case, without refitting."""
+"""PRESS, SRSS, predictive densities and Cook's distance: leaving out a case, with no refit."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import RegselError
+from .derivation import Derivation
 from .expressions import HALF, PI, Expression, Symbol, Total, log, log_gamma, sqrt
 from .posterior import degrees_of_freedom, log_marginal
 from .working import Working, weighted
@@ -71,13 +72,15 @@ def srss(w: Working) -> None:
         "is highest. Divide each by its own standard deviation before squaring and adding."
     )
     e, h = worked_case(w)
-    spread = w.step(
+    variance = w.step(
         r"The response has variance $\sigma^2$ and its fitted value has variance $h_i \sigma^2$. "
         "The residual's variance is the difference. This is equation (22) of Liang (2002).",
         "v_i",
         w.full_variance * (1 - h),
     )
-    studentized = w.step("Divide the residual by its standard deviation.", "r_i", e / sqrt(spread))
+    studentized = w.step(
+        "Divide the residual by its standard deviation.", "r_i", e / sqrt(variance)
+    )
     w.step("Square, and add over the cases.", r"\mathrm{SRSS}", Total(studentized**2))
     w.remark = (
         "Lower is better. PRESS divides each squared residual by $1 - h_i$ twice and SRSS only "
@@ -210,3 +213,41 @@ def liang_log_predictive(w: Working) -> None:
         r"Higher is better. Without the extra term it acts like adjusted $R^2$. With it, it is the "
         "exact leave-one-out density, which acts like AIC if the model is rightly specified."
     )
+
+
+def cooks_distance(w: Working) -> Derivation:
+    """How far the fit moves when a case is left out, for the case that moves it most."""
+    model, distances = w.model, w.model.influence["cooks_distance"].to_numpy()
+    w.idea = (
+        "Leave out one case and fit the model again. Every fitted value moves. Cook's distance "
+        "adds up the squares of these moves, on a scale that is the same for every data set."
+    )
+    w.why_undefined = "This case has leverage 1, so the model cannot be fitted without it."
+    w.follow_case(distances, "the most influential")
+    e = w.given("e_i", weighted(model, model.residuals), "the residual of case i")
+    h = w.given("h_i", model.leverages, "its leverage")
+    miss = w.step(
+        "The other cases miss case $i$ by $d_i$, as in PRESS. Leaving the case out gives the same "
+        "fit as moving its response by $d_i$, onto their prediction.",
+        "d_i",
+        e / (1 - h),
+    )
+    moves = w.step(
+        "The fitted values are $Hy$, for a symmetric matrix $H$ with the leverages on its "
+        "diagonal. So they move by $d_i$ times column $i$ of $H$. Since $HH = H$, the squares in "
+        "that column add up to $h_i$. This gives $S_i$, the sum of the squared moves.",
+        "S_i",
+        h * miss**2,
+    )
+    variance, p_prime = w.variance, w.p_prime
+    w.step(
+        r"Noise alone moves the fitted values by a sum of squares of $p'\sigma^2$, on average. "
+        "Use that as the unit.",
+        "D_i",
+        moves / (p_prime * variance),
+    )
+    w.remark = (
+        "At $D_i = 1$, this one case moves the fit as far as the noise in all the cases does. A "
+        "large distance needs both a large miss and a leverage that is not small."
+    )
+    return w.finish("Deriving Cook's distance", distances.max())

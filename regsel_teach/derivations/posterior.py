@@ -4,8 +4,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..scores.model import Model
-from ..weights.weighting import Weighting
+from ..weights.weighting import Weighting, boltzmann, liang
+from .derivation import Derivation
 from .expressions import HALF, PI, Expression, Symbol, Total, log, log_gamma, logistic
+from .prediction_error import given_alpha
 from .working import Working
 
 LOG_ODDS = r"\lambda"
@@ -39,13 +41,8 @@ def prior_log_odds(w: Working, prior: Weighting, from_mu: bool) -> Symbol:
     return w.step(
         reason + r"Choose $\mu = \mu_\alpha$, whose log odds are these.",
         LOG_ODDS,
-        -(penalty(w, prior) / 2) - reward(w),
+        -(given_alpha(w, prior.alpha) / 2) - reward(w),
     )
-
-
-def penalty(w: Working, prior: Weighting) -> Symbol:
-    """Introduce α."""
-    return w.given(r"\alpha", prior.alpha, "the penalty for a coefficient, in error variances")
 
 
 def _rotated_slopes(model: Model) -> Floats:
@@ -55,8 +52,9 @@ def _rotated_slopes(model: Model) -> Floats:
     return np.linalg.qr(design.problem.triangle[:, columns]).R[:-1, -1] * np.sqrt(design.tss)
 
 
-def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
+def posterior(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
     """Equation (10), by integrating out γ and then σ²."""
+    prior = liang(w.model.design, alpha, mu)
     w.idea = (
         "By Bayes' rule, the probability of a model $M$ given the responses $Y$ is proportional "
         "to its prior probability times the density that it gave to $Y$. To find that density, "
@@ -101,7 +99,7 @@ def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
         "m",
         log_marginal(nu, rss),
     )
-    log_odds = prior_log_odds(w, prior, from_mu)
+    log_odds = prior_log_odds(w, prior, from_mu=mu is not None)
     w.step(
         r"With $k$ candidates, the model's prior probability is $\mu^p (1 - \mu)^{k - p}$. Its log "
         r"is $p\lambda$ plus a term that all models share. Add $m$, to get equation (10): the log "
@@ -114,10 +112,13 @@ def posterior(w: Working, prior: Weighting, from_mu: bool) -> None:
         r"approximate. But $m$ depends on the units of the response, so a given $\mu$ means "
         "nothing without them."
     )
+    title = "Deriving the log posterior, equation (10) of Liang (2002)"
+    return w.finish(title, prior.log_weight(w.model.statistics))
 
 
-def mu_alpha(w: Working, prior: Weighting, from_mu: bool) -> None:
+def mu_alpha(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
     """The prior under which the posterior charges α for a predictor; from μ, the α it charges."""
+    prior = boltzmann(w.model.design, alpha, mu)
     w.idea = (
         r"Add a predictor that leaves RSS unchanged. $\mathrm{FPE}_\alpha$ rises by $\alpha$ error "
         "variances. The posterior of equation (10) changes too, by an amount that depends on the "
@@ -139,29 +140,27 @@ def mu_alpha(w: Working, prior: Weighting, from_mu: bool) -> None:
         stirling,
     )
     shared = reward(w)
+    shared_gain = shared.named("G_k")
     w.approximate(
         r"If the model has every predictor that matters, $\mathrm{RSS}/\nu$ is near "
         r"$\hat\sigma^2_k$. The change is then the same for all such models: call it $G_k$.",
         stirling,
-        shared.named("G_k"),
+        shared_gain,
         shared,
     )
-    _match_charges(w, prior, from_mu, shared.named("G_k"))
     w.remark = (
         r"Through $\hat\sigma^2_k$, $\mu_\alpha$ depends on the responses and on their units. So "
         "it is not a belief held before the data were seen. The link is the same whichever model "
         "is used to derive it."
     )
-
-
-def _match_charges(w: Working, prior: Weighting, from_mu: bool, gain: Symbol) -> None:
     reason = (
         r"The prior adds its log odds $\lambda$ to that change. Under weights proportional to "
         r"$\exp(-\mathrm{FPE}_\alpha/(2\hat\sigma^2_k))$, the same predictor changes the log "
         r"weight by $-\alpha/2$. Set $\lambda + G_k = -\alpha/2$, and solve."
     )
-    if from_mu:
-        w.step(reason, r"\alpha", -(2 * (prior_log_odds(w, prior, from_mu) + gain)))
-    else:
-        log_odds = w.step(reason, LOG_ODDS, -(penalty(w, prior) / 2) - gain)
-        w.step("Turn the log odds into a probability.", r"\mu_\alpha", logistic(log_odds))
+    if mu is not None:
+        w.step(reason, r"\alpha", -(2 * (prior_log_odds(w, prior, from_mu=True) + shared_gain)))
+        return w.finish("Deriving the penalty α that matches a prior probability μ", prior.alpha)
+    log_odds = w.step(reason, LOG_ODDS, -(given_alpha(w, prior.alpha) / 2) - shared_gain)
+    w.step("Turn the log odds into a probability.", r"\mu_\alpha", logistic(log_odds))
+    return w.finish("Deriving the prior probability μ that matches a penalty α", prior.mu)

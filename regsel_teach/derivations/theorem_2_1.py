@@ -1,6 +1,7 @@
 """Theorem 2.1 of Liang (2002): the posterior is nearly the Boltzmann distribution of FPE_α."""
 
-from ..weights.weighting import Weighting
+from ..weights.weighting import boltzmann
+from .derivation import Derivation
 from .expressions import HALF, PI, Symbol, log, log_gamma
 from .posterior import degrees_of_freedom, log_marginal, prior_log_odds, reward
 from .prediction_error import penalised_rss
@@ -46,8 +47,9 @@ def _three_approximations(w: Working, nu: Symbol) -> None:
     )
 
 
-def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
+def theorem_2_1(w: Working, alpha: float | None = None, mu: float | None = None) -> Derivation:
     """From equation (10) to equation (11)."""
+    prior, from_mu = boltzmann(w.model.design, alpha, mu), mu is not None
     w.idea = (
         r"At $\mu = \mu_\alpha$, the log posterior of a model is nearly a constant minus "
         r"$\mathrm{FPE}_\alpha/(2\hat\sigma^2_k)$. The proof makes three approximations to "
@@ -55,10 +57,10 @@ def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
     )
     n, p, p_prime, rss, variance = w.n, w.p, w.p_prime, w.rss, w.full_variance
     log_odds, nu = prior_log_odds(w, prior, from_mu), degrees_of_freedom(w)
-    alpha = Symbol(r"\alpha", prior.alpha)
+    penalty = Symbol(r"\alpha", prior.alpha)
     if from_mu:
         reason = r"Find the penalty $\alpha$ for which this $\mu$ is $\mu_\alpha$."
-        w.step(reason, alpha.latex, -(2 * (log_odds + reward(w))))
+        w.step(reason, penalty.latex, -(2 * (log_odds + reward(w))))
     marginal = w.step("Start from the exact log marginal density.", "m", log_marginal(nu, rss))
     exact = w.step(
         "Equation (10) adds the prior, to give the log of the model's posterior weight.",
@@ -77,12 +79,12 @@ def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
         r"What is left is the same for every model. It includes $\alpha/2$, because "
         r"$\mathrm{FPE}_\alpha$ also has a penalty for the intercept.",
         "C",
-        alpha / 2 - (n - 1) / 2 * log(2 * PI * variance) + HALF * log(4 * PI / (n - 1)),
+        penalty / 2 - (n - 1) / 2 * log(2 * PI * variance) + HALF * log(4 * PI / (n - 1)),
     )
     fpe = w.step(
         "The terms in RSS and in $p$ are those of equation (3).",
         r"\mathrm{FPE}_\alpha",
-        penalised_rss(rss, alpha, p_prime, variance),
+        penalised_rss(rss, penalty, p_prime, variance),
     )
     w.approximate(
         "This is the theorem, equation (11). Its error is the sum of the three errors above.",
@@ -95,3 +97,4 @@ def theorem_2_1(w: Working, prior: Weighting, from_mu: bool) -> None:
         r"little probability. But a large $\alpha$ can give them most of it, and then the two "
         "distributions are far apart. Their total variation shows which is the case."
     )
+    return w.finish("Theorem 2.1 of Liang (2002)", prior.log_weight(w.model.statistics))

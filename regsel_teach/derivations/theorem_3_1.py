@@ -1,12 +1,13 @@
 """Theorem 3.1 of Liang (2002): its predictive score is nearly SRSS, and so follows adjusted R²."""
 
+from .derivation import Derivation
 from .expressions import PI, Constant, Total, log
 from .leave_one_out import deleted_rss, marginal_ratio, worked_case
 from .posterior import degrees_of_freedom
 from .working import Working
 
 
-def theorem_3_1(w: Working) -> None:
+def theorem_3_1(w: Working) -> Derivation:
     """From the paper's D̂′ to SRSS and equation (23)."""
     w.idea = (
         "The theorem is about the predictive information $D$, equation (18): $-2$ times the "
@@ -80,3 +81,4 @@ def theorem_3_1(w: Working) -> None:
         "So the pseudo-Bayes factor itself follows AIC, if the model is rightly specified, and "
         r"not adjusted $R^2$."
     )
+    return w.finish("Theorem 3.1 of Liang (2002)", w.model.score("srss"))

@@ -9,9 +9,8 @@ import numpy as np
 from ..arrays import Floats, Numbers
 from ..display import format_terms
 from ..scores.model import Model
-from .derivation import Derivation
+from .derivation import Derivation, Step
 from .expressions import Expression, Symbol
-from .step import Step
 
 
 def weighted(model: Model, differences: Floats) -> Floats:

@@ -18,6 +18,7 @@ from .arguments import require_models
 from .marks import legend_above, set_ticks, size_axis
 from .style import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, RED, SKY, axes, styled
 
+#: The ends of a growing sample.
 FEWEST_CASES, MOST_CASES = 30, 100_000
 LARGEST_SIZE = 20
 MARKERS = "os^"
@@ -99,7 +100,11 @@ def growing_sample(
     rng = np.random.default_rng(whole_number("seed", seed))
     noise, real = rng.standard_normal((2, MOST_CASES))
     y = finite_number("slope", slope) * real + noise
-    n = np.unique(np.geomspace(FEWEST_CASES, MOST_CASES, 160).round()).astype(int)
+    n = np.unique(
+        np.geomspace(  #: The ends of a growing sample.
+            FEWEST_CASES, MOST_CASES, 160
+        ).round()
+    ).astype(int)
 
     ax = axes(ax)
     for _ in range(whole_number("useless", useless, least=1)):

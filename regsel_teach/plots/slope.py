@@ -41,7 +41,7 @@ class Slope:
         if name not in names:
             raise unknown_name("column of this model called", name, names)
         j, means = names.index(name), design.problem.means
-        # With X = QR, the part of column j that the others leave is Q times row j of R⁻¹, times Sxx.
+        # With X = QR, what the other columns leave of column j is Sxx × Q × (row j of R⁻¹).
         q = (design.x[:, fit.columns] - means[fit.columns]) @ fit.inverse
         sxx = 1 / (fit.inverse[j] @ fit.inverse[j])
         unexplained = q @ fit.inverse[j] * sxx
@@ -63,7 +63,7 @@ def added_variable(model: Model, term: str | None = None, ax: Axes | None = None
 
     The part that the other predictors explain is removed from this predictor and from the
     response. The line through what remains has the slope that the predictor has in the model.
-    Case weights count in both steps.
+    This is the Frisch–Waugh–Lovell theorem. Case weights count in both steps.
 
     Parameters
     ----------

@@ -41,7 +41,19 @@ def empty_figure(height: float = HEIGHT) -> Figure:
 def new_figure(
     rows: int = 1, columns: int = 1, height: float = HEIGHT, **options: Any
 ) -> tuple[Figure, Any]:
-    """Like ``pyplot.subplots``, for a widget."""
+    """A figure and its axes, for a widget.
+
+    Parameters
+    ----------
+    rows, columns, **options
+        As in ``pyplot.subplots``.
+    height
+        In inches. Every widget has the same width.
+
+    Examples
+    --------
+    >>> figure, (left, right) = new_figure(1, 2, width_ratios=[2, 1])
+    """
     figure = empty_figure(height)
     return figure, figure.subplots(rows, columns, **options)
 

@@ -19,12 +19,14 @@ from .canvas import new_figure
 from .controls import slider
 from .live import Live
 
+#: How far `leverage` moves a response, in units of σ̂.
 MOVES = (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2)
 LEVERAGE_ALT = (
     "Left: a scatterplot with one case marked, the line through all the cases, and the line "
     "without that case. Right: each case's leverage, which grows with its distance from the mean."
 )
 MOST_CASES = 200
+#: The furthest that `leave_one_out` moves a response, in units of σ̂.
 LARGEST_MOVE = 4
 
 

@@ -137,7 +137,16 @@ class Live:
     def render(self, values: Mapping[str, Any]) -> Any:
         """Draw on the `canvas` for a value of each control, and return the readout.
 
-        The controls and the page stay as they are.
+        Parameters
+        ----------
+        values
+            By the name of the control. The controls and the page stay as they are.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.widgets.kullback_leibler().render({"mean": 1, "sd": 2})  # doctest: +ELLIPSIS
+        The net area is I = 0.5...
         """
         if self._draw is None:
             raise RegselError("This widget is closed. Run its cell again.")

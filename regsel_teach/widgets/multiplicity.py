@@ -1,4 +1,4 @@
-"""Offer predictors of pure noise. R² and a fixed μ take them, and a μ that is learnt falls."""
+"""Add predictors of pure noise: R² rewards them, a fixed μ admits them, and a learnt μ falls."""
 
 from functools import cache
 from typing import NamedTuple

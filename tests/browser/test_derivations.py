@@ -1,6 +1,7 @@
 """Derivations as JupyterLab typesets them, in a window 1280 pixels wide."""
 
-SET_UP = """import regsel_teach as rt
+SET_UP = """import inspect
+import regsel_teach as rt
 from regsel_teach.derivations.catalogue import TOPICS
 names = {"steam": "Cost ($)", "days": "Price ($)", "temperature": "<b>50%"}
 steam = rt.load_dataset("steam").rename(columns=names)
@@ -10,7 +11,7 @@ model = models.best("bic")"""
 EVERY_DERIVATION = """values = {"alpha": 3.5, "mu": rt.priors.beta(), "folds": 5}
 values["against"] = models.model([])
 for what in [*rt.CRITERIA, *TOPICS]:
-    options = TOPICS[what].options[:1] if what in TOPICS else ()
+    options = list(inspect.signature(TOPICS[what]).parameters)[1:2] if what in TOPICS else ()
     display(rt.derive(what, model, **{name: values[name] for name in options}))"""
 
 CLIPPED = """() => [...document.querySelectorAll(".jp-OutputArea-output, mjx-container")]

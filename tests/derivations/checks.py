@@ -12,10 +12,18 @@ from regsel_teach.derivations.catalogue import TOPICS
 from .calculator import calculate, rounding_allowance
 
 EVERYTHING = [*rt.CRITERIA, *TOPICS]
+GCV = rt.Criterion(
+    "gcv",
+    "GCV",
+    False,
+    r"\frac{n \, \mathrm{RSS}}{(n - p')^2}",
+    "a textbook",
+    lambda fit: fit.n_cases * fit.rss / fit.residual_df**2,
+)
 
 
 def derive_anything(what, model, against, **prior):
-    if "against" in getattr(TOPICS.get(what), "options", ()):
+    if what in ("kullback_leibler", "log_bayes_factor", "log_pseudo_bayes_factor"):
         return rt.derive(what, model, against=against)
     if what in ("mu_alpha", "posterior", "theorem_2_1"):
         return rt.derive(what, model, **prior)

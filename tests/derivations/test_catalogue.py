@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from regsel_teach.derivations.expressions import Total
 from regsel_teach.derivations.working import Working
 
 from ..samples import correlated
-from .checks import EVERYTHING, check_arithmetic, check_plain_text, derive_anything
+from .checks import EVERYTHING, GCV, check_arithmetic, check_plain_text, derive_anything
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 
@@ -155,3 +156,27 @@ def test_the_wrong_objects_are_explained(subsets):
         rt.derive("aic", subsets["hald"])
     with pytest.raises(rt.RegselError, match="different responses"):
         rt.derive("log_bayes_factor", subsets["hald"].model([]), against=subsets["steam"].model([]))
+
+
+def test_a_new_criterion_shows_its_formula_and_the_numbers_that_go_into_it(subsets):
+    derivation = rt.derive(GCV, subsets["hald"].best("bic"))
+    (step,) = derivation.steps
+    assert step.formula == "score = (n RSS)/(n − p′)²"
+    for known in ("n = 13", "p′ = 3", "RSS = 57.9045", "σ̂²ₖ = 5.98295", "(n − p′)² = 7.52758"):
+        assert known in repr(derivation)
+    assert derivation.value == pytest.approx(13 * 57.9045 / 100, rel=1e-6)
+    assert "Lower is better" in repr(derivation)
+
+
+def test_a_new_criterion_can_be_asked_for_by_name(subsets, monkeypatch):
+    monkeypatch.setitem(rt.CRITERIA, "gcv", GCV)
+    model = subsets["hald"].best("bic")
+    assert rt.derive("GCV", model).value == model.score(GCV)
+
+
+@pytest.mark.parametrize("name", rt.CRITERIA)
+def test_every_definition_reads_as_plain_text(subsets, name):
+    model = subsets["hald"].best("bic")
+    derivation = rt.derive(replace(rt.CRITERIA[name], name="copy"), model)
+    check_plain_text(derivation)
+    assert derivation.value == model.score(name)

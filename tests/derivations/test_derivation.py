@@ -4,8 +4,7 @@ import mistune
 from bs4 import BeautifulSoup
 
 import regsel_teach as rt
-from regsel_teach.derivations.derivation import split_steps
-from regsel_teach.derivations.step import prose_as_markdown
+from regsel_teach.derivations.derivation import prose_as_markdown, split_steps
 
 from ..samples import correlated
 

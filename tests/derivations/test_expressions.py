@@ -4,8 +4,7 @@ import operator
 import numpy as np
 import pytest
 
-from regsel_teach.derivations.expressions import Symbol, Total, log, sqrt
-from regsel_teach.derivations.notation import Notation
+from regsel_teach.derivations.expressions import Notation, Symbol, Total, log, sqrt
 from regsel_teach.derivations.plain_text import formula_as_text
 
 from .calculator import calculate

@@ -3,7 +3,7 @@ from pathlib import Path
 import regsel_teach as rt
 from regsel_teach.derivations.formula_sheet import formula_sheet, generated_files
 
-from .test_definition import GCV
+from .checks import GCV
 
 
 def test_the_sheet_is_up_to_date():

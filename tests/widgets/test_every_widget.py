@@ -7,7 +7,6 @@ import weakref
 
 import ipywidgets
 import pytest
-from ipywidgets.widgets.widget import _instances as open_widgets
 from matplotlib import pyplot
 from PIL import Image
 
@@ -21,12 +20,21 @@ def available():
     return inputs("y ~ .", odd_table())
 
 
+@pytest.fixture
+def made():
+    """The ipywidgets that a test makes. Those that are still open have a `comm`."""
+    widgets = weakref.WeakSet()
+    ipywidgets.Widget.on_widget_constructed(widgets.add)
+    yield widgets
+    ipywidgets.Widget.on_widget_constructed(None)
+
+
 def appearance(widget):
     return repr(widget), picture(widget)
 
 
-def test_two_copies_move_apart_and_leave_nothing_behind(name, available):
-    widgets_before, figures_before = set(open_widgets), pyplot.get_fignums()
+def test_two_copies_move_apart_and_leave_nothing_behind(name, available, made):
+    figures_before = pyplot.get_fignums()
     moved, untouched = build(name, available), build(name, available)
     start = appearance(untouched)
     assert appearance(moved) == start
@@ -42,11 +50,12 @@ def test_two_copies_move_apart_and_leave_nothing_behind(name, available):
     moved.set(**{key: control.value for key, control in untouched.controls.items()})
     assert appearance(moved) == start  # No earlier frame shows through.
 
+    assert any(part.comm for part in made)
     figures = [weakref.ref(w.canvas.figure) for w in (moved, untouched) if w.canvas]
     moved.close()
     untouched.close()
     gc.collect()
-    assert set(open_widgets) == widgets_before
+    assert [part for part in made if part.comm] == []
     assert pyplot.get_fignums() == figures_before
     assert not any(figure() for figure in figures)
 

@@ -27,7 +27,8 @@ def test_the_two_lines_are_the_fits_with_and_without_the_moved_case():
     panel = widget.canvas.figure.axes[0]
     data.loc[3, "y"] = points(panel, RED)[0, 1]
     fit, without = (stats.linregress(d["x1"], d["y"]) for d in (data, data.drop(3)))
-    assert [slope(line) for line in panel.lines[1:3]] == pytest.approx([fit.slope, without.slope])
+    lines = [line for line in panel.lines if len(line.get_xdata())][1:3]  # After the cases.
+    assert [slope(line) for line in lines] == pytest.approx([fit.slope, without.slope])
     errors = [data.y[3] - f.intercept - f.slope * data.x1[3] for f in (fit, without)]
     assert numbers(widget) == pytest.approx([1 - errors[0] / errors[1], *errors], abs=6e-4)
     widget.close()
