@@ -6,12 +6,14 @@ from .controls import HANDLES, live_widgets
 
 SET_UP = """import gc
 import regsel_teach as rt
-from ipywidgets.widgets.widget import _instances as open_widgets
+from ipywidgets import Widget
 from matplotlib.figure import Figure
 
 def census():
     gc.collect()
-    return len(open_widgets), sum(type(thing) is Figure for thing in gc.get_objects())
+    things = gc.get_objects()
+    n_open = sum(issubclass(type(thing), Widget) and thing.comm is not None for thing in things)
+    return n_open, sum(type(thing) is Figure for thing in things)
 
 steam = rt.load_dataset("steam")
 models = rt.all_subsets("steam ~ .", steam)"""
