@@ -10,10 +10,10 @@ import pandas as pd
 from ..design.formula import parse_formula, quote, term_name
 from ..design.tokens import names_in, rename_columns
 from ..errors import RegselError, Remedy, quoted, unknown_name
-from ..tables.bundled import dataset_names, load_dataset, usual_formula
-from ..tables.names import nearest_case
+from ..tables.bundled import dataset_names, is_bundled, load_dataset, usual_formula
 from ..tables.options import Options
 from ..tables.reading import FileTable, read_file
+from ..tables.spelling import nearest_case
 from .dates import dates_as_days
 
 
@@ -41,7 +41,7 @@ def ask(
     """Open the data, and settle what each name on the command line refers to."""
     if response is not None and formula is not None:
         raise RegselError("Give either --response or --formula: a formula names its own response.")
-    bundled = data.casefold() in dataset_names() and not Path(data).is_file()
+    bundled = is_bundled(data)
     table = _bundled(data, Options(**reading)) if bundled else _file(data, Options(**reading))
     columns = list(table.data.columns)
     excluded, kept = ([_column(name, columns) for name in names] for names in (exclude, keep))

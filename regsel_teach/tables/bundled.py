@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -21,6 +22,11 @@ def _catalogue() -> dict[str, dict[str, Any]]:
 def dataset_names() -> tuple[str, ...]:
     """The names that `load_dataset` takes."""
     return tuple(_catalogue())
+
+
+def is_bundled(data: object) -> bool:
+    """Whether this is the name of a bundled data set, and not also that of a file here."""
+    return isinstance(data, str) and data.casefold() in _catalogue() and not Path(data).is_file()
 
 
 def _known(name: str) -> str:

@@ -1,17 +1,24 @@
-"""Read the rows below the header, and refuse a row whose cells do not line up with the rest."""
+"""Read the cells below the header, and line them up with the names of the columns."""
 
 import io
 import warnings
+from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from ..errors import RegselError
+from ..arrays import Bools
+from ..errors import RegselError, Remedy, listing
+from .files import MOST_CELLS, MOST_COLUMNS, refuse_above
 from .layout import Layout, lines_of, split_rows
-from .limits import MOST_CELLS, MOST_COLUMNS, refuse_above
 from .options import Options
-from .spelling import MISSING
+from .spelling import MISSING, NUMBER_LIKE
+from .values import describe_cells
+
+#: Notes are looked for among this many rows at the foot of the table.
+FOOT_ROWS = 10
 
 
 def read_cells(text: str, layout: Layout, options: Options, as_text: set[int]) -> pd.DataFrame:
@@ -25,8 +32,14 @@ def read_cells(text: str, layout: Layout, options: Options, as_text: set[int]) -
     try:
         cells = _parse(text, layout, options, width, as_text)
     except pd.errors.ParserError:  # A row is longer than any in the sample, or a quote is open.
-        width = max(map(len, split_rows(lines_of(text), layout.separator)))
-        cells = _parse(text, layout, options, width, as_text)
+        widths = list(map(len, split_rows(lines_of(text), layout.separator)))
+        try:
+            cells = _parse(text, layout, options, width := max(widths), as_text)
+        except pd.errors.ParserError:  # The open quote has made all the rest into one last row.
+            raise RegselError(
+                f'In row {len(widths)}, a quote (") is opened and never closed. '
+                "Close it or remove it."
+            ) from None
     # Text that first appears far down leaves a column half converted.
     # So does a point, if it is not known to be the decimal mark.
     settled = "i" if layout.decimal is None and "." in text else "if"
@@ -41,27 +54,85 @@ def _parse(
     n_lines = np.count_nonzero(np.frombuffer(contents, np.uint8) == ord("\n"))
     refuse_above(MOST_COLUMNS, width, "columns")
     refuse_above(MOST_CELLS, int(n_lines) * width, "cells")
-    skipped = {*range(layout.header_row), *(row - 1 for row in options.skip_rows)}
+    # pandas is a fifth quicker if it has no rows and no spaces to skip, so it starts at the body.
+    body, first = io.BytesIO(contents), layout.header_row + 1
+    list(islice(split_rows(map(bytes.decode, body), layout.separator), layout.header_row))
+    skipped = {row - first for row in options.skip_rows if row >= first}
     marks = {*MISSING, *map(str, options.missing)}
     # Among words, NA may be a code. That is for the column's other words to show.
     missing = {j: marks - {"NA"} if j in as_text else marks for j in range(width)}
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         cells = pd.read_csv(
-            io.BytesIO(contents),
+            body,
             sep=r"\s+" if layout.separator == " " else layout.separator,
             decimal=layout.decimal or ".",
             header=None,
             names=range(width),
             dtype=dict.fromkeys(as_text, object),
-            skiprows=skipped,
+            skiprows=skipped or None,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=contents.find(b" ", body.tell()) >= 0,
             keep_default_na=False,
             na_values=missing if as_text else marks,
         )
     rows = np.arange(len(cells) + len(skipped))
-    cells.index = pd.Index(rows[~np.isin(rows, list(skipped))][: len(cells)] + 1)
+    cells.index = pd.Index(rows[~np.isin(rows, list(skipped))][: len(cells)] + first)
     return cells
+
+
+def drop_footnotes(cells: pd.DataFrame, filled: Bools, options: Options) -> pd.DataFrame:
+    """Drop the last rows, where each is a lone text that cannot be the start of a case."""
+    if filled[-1].sum() > 1:
+        return cells
+    foot = cells.tail(FOOT_ROWS).dropna(axis="columns", how="all")
+    lone = foot.iloc[:, 1:].isna().all(axis="columns") & ~foot.index.isin(options.keep_rows)
+    numeric = foot.iloc[:, 0].map(lambda cell: bool(NUMBER_LIKE.fullmatch(str(cell))))
+    n_notes = int((lone & ~numeric)[::-1].cumprod().sum())
+    if not 0 < n_notes < len(foot):
+        return cells
+    set_apart = foot.index[-n_notes] > foot.index[-n_notes - 1] + 1
+    return cells.iloc[:-n_notes] if set_apart or numeric.iloc[-n_notes - 1] else cells
+
+
+def column_names(
+    cells: pd.DataFrame, filled: list[int], layout: Layout, options: Options
+) -> tuple[dict[int, str], int | None]:
+    """The name of each column by its position, and the position of R's row names, if any."""
+    header = list(layout.names)
+    first = cells[filled[0]]
+    # R's write.table leaves out the header's first cell, where write.csv leaves it empty.
+    shifted = filled[-1] == len(header) and cells[filled[-1]].notna().mean() > 0.5
+    if shifted and _are_row_names(first) and (first.dtype == object or _counts_up(first)):
+        header.insert(0, "")
+    names = {j: name for j, name in enumerate(header) if name}
+    row_names = filled[0] if filled[0] < min(names) and _are_row_names(first) else None
+    for j in filled:
+        if j not in names and j != row_names:
+            strays = cells[j].dropna()
+            raise RegselError(
+                f"Column {j + 1} has no name in row {layout.header_row}, but it holds "
+                f"{describe_cells(strays)}. Name it, or put quotes around any value that holds "
+                f"the separator. If row {strays.index[0]} is no case, use ",
+                options.adding("skip_rows", [int(strays.index[0])]),
+                ". If the names are in another row, give its number, as in ",
+                Remedy("header_row", layout.header_row + 1),
+                ".",
+            )
+    for name, count in Counter(names.values()).most_common(1):
+        if count > 1:
+            places = listing(j + 1 for j in names if names[j] == name)
+            raise RegselError(f"Columns {places} are each named '{name}'. Rename all but one.")
+    return names, row_names
+
+
+def _counts_up(column: pd.Series) -> bool:
+    usual_step = column.diff().median()
+    return bool(column.is_monotonic_increasing and column.iloc[0] in (0, 1) and usual_step == 1)
+
+
+def _are_row_names(column: pd.Series) -> bool:
+    whole = column.dtype == object or (column % 1 == 0).all()
+    return bool(whole and column.notna().all() and column.is_unique)
 
 
 def refuse_misplaced_cells(
@@ -83,6 +154,8 @@ def refuse_misplaced_cells(
             ".",
         )
     for _, column in cells.select_dtypes(object).items() if '"' in text else ():
+        if "\n" not in "".join(column.dropna().to_numpy()):
+            continue
         for number, cell in column.dropna().drop_duplicates().items():
             n_lines = cell.count("\n")
             swallows = n_lines and cell.count(separator) == n_lines * (width - 1) > 1

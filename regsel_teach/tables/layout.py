@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..errors import RegselError, Remedy, listing
-from .limits import MOST_COLUMNS, refuse_above
+from .files import MOST_COLUMNS, refuse_above
 from .options import Options
-from .spelling import MISSING_NUMBER, NUMBER_LIKE, PLAIN, bare, proven_mark
+from .spelling import MISSING_NUMBER, NUMBER_LIKE, PLAIN, bare, proven_mark, tidy_name
 
 #: In order of preference. The space stands for any run of spaces and tabs.
 SEPARATORS = "\t;,| "
@@ -70,7 +70,7 @@ def find_layout(text: str, options: Options) -> Layout:
     marks = proven_mark(bare(cell) for row in sample.values() for cell in row)
     # Only a comma between the cells shows that 1.234 was not written as more than a thousand.
     decimal = options.decimal or marks or ("." if separator == "," else None)
-    return Layout(separator, header_row, names, decimal, sample)
+    return Layout(separator, header_row, list(map(tidy_name, names)), decimal, sample)
 
 
 def _first_rows(text: str, separator: str, options: Options) -> Rows:

@@ -9,11 +9,6 @@ from ..errors import RegselError, Remedy, whole_number
 from .spelling import as_number, bare, proven_mark
 
 
-def one_or_many(value: Any) -> tuple[Any, ...]:
-    """Let ``missing="n.d."`` mean the same as ``missing=["n.d."]``."""
-    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
-
-
 @dataclass(frozen=True)
 class Options:
     """The options of `read_table`, which describes them."""
@@ -27,6 +22,14 @@ class Options:
     encoding: str | None = None
     missing: tuple[object, ...] = ()
     factors: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """Options as they are typed, where ``missing="n.d."`` means ``missing=["n.d."]``."""
+        for name in given.keys() & {"skip_rows", "keep_rows", "missing", "factors"}:
+            many = isinstance(given[name], Iterable) and not isinstance(given[name], str)
+            given[name] = tuple(given[name]) if many else (given[name],)
+        return cls(**given)
 
     def __post_init__(self) -> None:
         if self.header_row is not None:

@@ -10,14 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ..errors import RegselError, Remedy, unknown_name
-from . import margins
-from .cells import read_cells, refuse_misplaced_cells
+from .cells import column_names, drop_footnotes, read_cells, refuse_misplaced_cells
 from .files import WORKBOOK_SIGNATURES, as_text, read_bytes
 from .judging import check_text
 from .layout import Layout, find_layout
-from .names import nearest_case, tidy_name
-from .options import Options, one_or_many
-from .spelling import MISSING
+from .options import Options
+from .spelling import MISSING, nearest_case
 from .suspects import refuse_missing_code, refuse_summary_rows
 from .values import NoLabelsError, TextColumn
 from .workbook import sheet_as_text
@@ -110,16 +108,16 @@ def read_table(
     """
     if not isinstance(path, str | PathLike):
         raise RegselError(f"read_table needs the name of a file, not a {type(path).__name__}.")
-    options = Options(
+    options = Options.of(
         sheet=sheet,
         header_row=header_row,
-        skip_rows=one_or_many(skip_rows),
-        keep_rows=one_or_many(keep_rows),
+        skip_rows=skip_rows,
+        keep_rows=keep_rows,
         separator=separator,
         decimal=decimal,
         encoding=encoding,
-        missing=one_or_many(missing),
-        factors=one_or_many(factors),
+        missing=missing,
+        factors=factors,
     )
     table = read_file(Path(path).expanduser(), options)
     can_wait = {name for name in table.faults if _formula_would_refuse(table.data[name])}
@@ -174,10 +172,10 @@ def read_file(path: Path, options: Options) -> FileTable:
 
 
 def _read_body(text: str, layout: Layout, options: Options) -> FileTable:
-    header = [tidy_name(name) for name in layout.names]
-    options = replace(options, factors=tuple(nearest_case(str(f), header) for f in options.factors))
+    factors = tuple(nearest_case(str(name), layout.names) for name in options.factors)
+    options = replace(options, factors=factors)
     # R's header may be one cell short, so a factor is in its name's column or in the next.
-    named = [j for j, name in enumerate(header) if name in options.factors]
+    named = [j for j, name in enumerate(layout.names) if name in factors]
     cells = read_cells(text, layout, options, {j + shift for j in named for shift in (0, 1)})
     n_rows = len(cells)
     filled = cells.notna().to_numpy()
@@ -185,9 +183,9 @@ def _read_body(text: str, layout: Layout, options: Options) -> FileTable:
         raise RegselError("Every value in the file is missing. Check that it holds its data.")
     if not in_use.all():
         cells, filled = cells[in_use], filled[in_use]
-    cells = margins.drop_footnotes(cells, filled, options)
+    cells = drop_footnotes(cells, filled, options)
     used = np.flatnonzero(filled[: len(cells)].any(axis=0)).tolist()
-    names, row_names = margins.column_names(cells, used, layout, options)
+    names, row_names = column_names(cells, used, layout, options)
     for name in set(options.factors) - set(names.values()):
         raise unknown_name("column", name, names.values())
 

@@ -1,8 +1,9 @@
-"""How people write numbers, and how they write that a value is missing."""
+"""How people write numbers, missing values and the names of columns."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 #: These mean "missing" in any column.
@@ -14,6 +15,7 @@ MISSING_NUMBER = {
 }
 #: The minus sign, and the full-width digits and signs of East Asian keyboards.
 PLAIN_CHARACTERS = {ord("−"): "-", **{0xFEE0 + code: chr(code) for code in range(33, 58)}}
+INFINITY = "[-+]?(?i:inf|infinity)"
 OTHER_MARK = {".": ",", ",": "."}
 #: A currency or a per cent sign, before or after a number.
 SYMBOL = re.compile(
@@ -32,16 +34,15 @@ def _grouped(mark: str) -> str:
 
 #: By decimal mark: a number as a program writes it, and one whose thousands may be set apart.
 PLAIN = {mark: re.compile(_plain(mark), re.ASCII) for mark in ".,"}
-NUMBER = {
-    mark: re.compile(f"{_plain(mark)}|{_grouped(mark)}|[-+]?(?i:inf|infinity)", re.ASCII)
-    for mark in ".,"
-}
+NUMBER = {m: re.compile(f"{_plain(m)}|{_grouped(m)}|{INFINITY}", re.ASCII) for m in ".,"}
 _FOR_PYTHON = {mark: str.maketrans(mark, ".", f"{OTHER_MARK[mark]} '’") for mark in ".,"}
 #: 1,234 and 1.234 each have two readings, one a thousand times the other.
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 DIGITS = r"(?:\d+(?:[,.'’\s]\d{3})*(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 #: Anything that a reader would call a number, such as 1 234,5 or $12 or (3.5).
 NUMBER_LIKE = re.compile(rf"(?:[-+−(\s]|{SYMBOL.pattern})*{DIGITS}(?:[-)\s]|{SYMBOL.pattern})*")
+#: No other text has a value. Inf is not like a number, since it may as well be a label.
+MAY_BE_NUMBER = re.compile(f"{NUMBER_LIKE.pattern}|{INFINITY}")
 
 
 def bare(cell: str) -> str:
@@ -68,3 +69,19 @@ def proven_mark(texts: Iterable[str]) -> str | None:
     readings = ([mark for mark in ".," if NUMBER[mark].fullmatch(text)] for text in texts)
     votes = Counter(islice((marks[0] for marks in readings if len(marks) == 1), 50))
     return None if votes["."] == votes[","] else votes.most_common(1)[0][0]
+
+
+def tidy_name(name: str) -> str:
+    """A name without stray spaces or line ends, and with each accent joined to its letter."""
+    return unicodedata.normalize("NFC", re.sub(r"\s*[\n\t]\s*", " ", name).strip())
+
+
+def nearest_case(typed: str, names: Collection[str]) -> str:
+    """The one name that differs from this only in letter case, or else what was typed.
+
+    >>> nearest_case("TIME", ["Time", "Dwgs"]), nearest_case("AB", ["Ab", "aB"])
+    ('Time', 'AB')
+    """
+    folded = tidy_name(typed).casefold()
+    matches = [name for name in names if name.casefold() == folded]
+    return matches[0] if len(matches) == 1 else typed

@@ -13,7 +13,7 @@ from .values import TextColumn
 
 Statistic = Callable[[Floats], float]
 TOTAL = r"(grand |sub[- ]?)?(totals?|totale|totaal)|(zwischen|gesamt)?summe|gesamt(ergebnis)?"
-#: The labels of each statistic.
+#: The labels of each statistic, in lower case.
 STATISTICS: dict[str, Statistic] = {
     rf"{TOTAL}|sums?|somme|suma": np.sum,
     r"means?|averages?|avg|mittelwert|moyenne|promedio": np.mean,
@@ -26,7 +26,7 @@ STATISTICS: dict[str, Statistic] = {
     r"range": np.ptp,
     r"count|n": len,
 }
-LABEL = re.compile(rf"\b(?:{'|'.join(STATISTICS)})\b", re.IGNORECASE)
+LABEL = re.compile(rf"\b(?:{'|'.join(STATISTICS)})\b")
 #: A row with no label is judged by this many of its numbers.
 FIRST_COLUMNS = 8
 #: No more different labels than this are examined in one column.
@@ -64,7 +64,7 @@ def _labelled_summaries(
     """
     found = {}
     for text in texts:
-        labels = {i: word for i, word in enumerate(text.words) if LABEL.search(word[:40])}
+        labels = {i: word for i, word in enumerate(text.words) if LABEL.search(word[:40].lower())}
         if not labels:
             continue
         cases = ~np.isin(text.places, list(labels))
@@ -73,10 +73,10 @@ def _labelled_summaries(
             places = np.flatnonzero(text.places == i)
             if kept[places].any() or not inner.size:
                 continue
-            word = re.sub(r"\(.*\)", "", label).strip(" .:*")
+            word = re.sub(r"\(.*\)", "", label.lower()).strip(" .:*")
             at_edge = len(places) == 1 and not inner[0] < places[0] < inner[-1]
             if (
-                re.fullmatch(TOTAL, word, re.IGNORECASE)
+                re.fullmatch(TOTAL, word)
                 or (at_edge and LABEL.fullmatch(word))
                 or all(_has_its_numbers(label, place, cases, numbers) for place in places[:3])
             ):
@@ -86,7 +86,7 @@ def _labelled_summaries(
 
 def _has_its_numbers(label: str, place: int, cases: Bools, numbers: list[Floats]) -> bool:
     """Whether most of a row is its label's statistic: of all the cases, or of those beside it."""
-    named = [f for words, f in STATISTICS.items() if re.search(rf"(?i)\b({words})\b", label)]
+    named = [f for words, f in STATISTICS.items() if re.search(rf"\b({words})\b", label.lower())]
     blocks = np.cumsum(~cases)
     above = blocks[:place][cases[:place]].max(initial=-1)
     for among in (cases, cases & (blocks == above), cases & (blocks == blocks[place])):
@@ -128,7 +128,8 @@ def _agrees(
     statistic: Statistic, value: float, others: Floats, slack: float, fewest: int = 2
 ) -> bool | None:
     """Whether a value is a statistic of others, but for rounding. None if there is no telling."""
-    others = others[np.isfinite(others)]
+    if not (finite := np.isfinite(others)).all():
+        others = others[finite]
     if np.isnan(value) or len(others) < fewest:
         return None
     is_exact = statistic in (np.sum, len)

@@ -14,6 +14,7 @@ from .options import Options
 from .spelling import (
     AMBIGUOUS,
     DIGITS,
+    MAY_BE_NUMBER,
     MISSING,
     MISSING_NUMBER,
     NUMBER_LIKE,
@@ -73,17 +74,18 @@ class TextColumn:
         """Convert the column, given the file's decimal mark. Refuse it if it is part numbers."""
         options = self.options or Options()
         missing = {*MISSING, *map(str, options.missing)} - self._na_as_code()
-        texts = {word: bare(word) for word in self.words if word not in missing}
+        levels = [word for word in self.words if word not in missing]
+        texts = {word: text for word in levels if MAY_BE_NUMBER.fullmatch(text := bare(word))}
         decimal = options.decimal or proven_mark(texts.values()) or decimal
         numbers = {word: as_number(text, decimal or ".") for word, text in texts.items()}
-        levels = [word for word in texts if numbers[word] not in options.codes]
+        levels = [word for word in levels if numbers.get(word) not in options.codes]
         if errors := list(filter(ERROR_CELL.fullmatch, levels)):
             self._refuse_errors(errors)
         if is_factor:
             return self.spread({word: word for word in levels}).astype("category")
         words = [word for word in levels if word.casefold() not in MISSING_NUMBER]
-        if self._holds_numbers({word: texts[word] for word in words}):
-            self._refuse_strays([word for word in words if numbers[word] is None] or _odd(words))
+        if self._holds_numbers(words, texts):
+            self._refuse_strays([w for w in words if numbers.get(w) is None] or _odd(words))
             if not options.decimal:
                 self._refuse_ambiguous({word: texts[word] for word in words}, decimal)
             return self.spread({word: numbers[word] for word in words})
@@ -115,12 +117,12 @@ class TextColumn:
             ".",
         )
 
-    def _holds_numbers(self, texts: dict[str, str]) -> bool:
+    def _holds_numbers(self, words: list[str], texts: dict[str, str]) -> bool:
         """Whether numbers outnumber the labels, fill half of the cells, or have decimals."""
-        numbers = {word for word, text in texts.items() if NUMBER_LIKE.fullmatch(text)}
+        numbers = {word for word in texts.keys() & words if NUMBER_LIKE.fullmatch(texts[word])}
         if not numbers:
             return False
-        labels = {word for word in texts if word not in numbers and word[0] not in "<>≤≥"}
+        labels = {word for word in words if word not in numbers and word[0] not in "<>≤≥"}
         if len(numbers) > len(labels):
             return True
         counts = np.bincount(self.places[self.places >= 0])
@@ -174,6 +176,8 @@ class TextColumn:
 
     def _refuse_amounts(self, words: list[str]) -> None:
         """Plot 1 and 2nd are labels. Amounts have decimals, or share a unit after the number."""
+        if not re.search(rf"(?m)^[\d.,]|{DECIMALS.pattern}", "\n".join(words)):
+            return  # This spares a long column of names the slow pattern below.
         amounts = [found for word in words if len(word) < 40 and (found := AMOUNT.fullmatch(word))]
         if len(amounts) <= max(2, len(words) / 2):
             return

@@ -18,7 +18,7 @@ from python_calamine import (
 )
 
 from ..errors import RegselError, Remedy, quoted, unknown_name
-from .limits import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES, refuse_above
+from .files import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES, refuse_above
 from .options import Options
 from .values import UNCALCULATED
 

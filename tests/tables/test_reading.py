@@ -294,3 +294,9 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, module, limit):
 def test_a_single_column_with_decimal_commas(tmp_path):
     (tmp_path / "one.csv").write_text("y\n1,5\n2,25\n3,1\n", "utf-8")
     assert rt.read_table(tmp_path / "one.csv")["y"].tolist() == [1.5, 2.25, 3.1]
+
+
+@pytest.mark.parametrize(("title", "row"), [("", 4), ("Trial\n\n", 6)])
+def test_the_row_of_a_quote_that_is_never_closed_is_named(read, title, row):
+    with pytest.raises(rt.RegselError, match=f"In row {row}, a quote"):
+        read(title + 'x,town\n1,Bern\n2,Thun\n3,"Biel\n4,Bern\n')

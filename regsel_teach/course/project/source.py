@@ -13,11 +13,9 @@ from ...design.columns import as_table
 from ...design.formula import parse_formula, quote
 from ...display import Report, format_significant
 from ...errors import RegselError, Remedy, quoted, unknown_name
-from ...tables.bundled import dataset_names, load_dataset
-from ...tables.options import Options, one_or_many
+from ...tables.bundled import is_bundled, load_dataset
+from ...tables.options import Options
 from ...tables.reading import FileTable, read_file
-
-_LISTS = ("skip_rows", "keep_rows", "missing", "factors")
 
 
 def open_table(data: Any, reading: dict[str, Any]) -> FileTable:
@@ -25,11 +23,10 @@ def open_table(data: Any, reading: dict[str, Any]) -> FileTable:
     known = [option.name for option in fields(Options)]
     if unknown := [name for name in reading if name not in known]:
         raise unknown_name("option", unknown[0], ["force", "max_size", "case_weights", *known])
-    if isinstance(data, str) and data.casefold() in dataset_names() and not Path(data).is_file():
+    if is_bundled(data):
         data = load_dataset(data)
     if isinstance(data, str | PathLike):
-        lists: dict[str, Any] = {name: one_or_many(reading.get(name, ())) for name in _LISTS}
-        return read_file(Path(data).expanduser(), Options(**reading | lists))
+        return read_file(Path(data).expanduser(), Options.of(**reading))
     if reading:
         raise RegselError(f"{quoted(reading)} is for reading a file, and these data are a table.")
     table = as_table(data).copy()
