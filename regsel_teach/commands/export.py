@@ -1,8 +1,11 @@
 """``regsel-teach export``: notebooks as web pages and slides."""
 
+import gc
 from pathlib import Path
 
 import click
+
+from ..errors import RegselError
 
 MOST_STATES = 2000
 
@@ -30,10 +33,13 @@ def export(
     To record the widgets, this RUNS THE CODE of each notebook. Export only notebooks that you
     trust, or use --stills.
     """
-    from ..course.export import write_site
-    from ..course.pages import earlier_entries, site_files, unread_formulas
+    # These imports make many objects that last. Looking for garbage in them would add a fifth.
+    gc.disable()
+    from ..course.export import earlier_entries, site_files, unread_formulas, write_site
     from ..course.sources import chosen_sources
-    from ..errors import RegselError
+
+    gc.freeze()
+    gc.enable()
 
     if folder.suffix == ".ipynb":
         raise RegselError(f"Name the site's folder first: regsel-teach export site {folder}")

@@ -13,18 +13,19 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
+import jinja2
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 from PIL import Image
 
-from ..derivations.derivation import split_steps
 from ..errors import RegselError
 from ..stills import WIDGET_VIEW
 from ..typeset.markup import code_html, markdown_html, safe_html
 from .recording.packing import RECORDING, widget_script
 from .sources import Source, own_files
-from .templates import render
 
+#: The site's templates, styles, scripts and fonts.
+SITE = Path(__file__).with_name("site")
 PICTURE_KINDS = {
     "image/webp": ".webp",
     "image/png": ".png",
@@ -37,6 +38,18 @@ NO_STILL = '<p class="still">A widget appears here in Jupyter.</p>'
 TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 #: A cell that only waits for the reader's own code.
 EMPTY_CELLS = ("", "# Your work here")
+#: The comments that divide the Markdown of a saved derivation.
+BEFORE_STEP, BEFORE_REMARK = "\n\n<!-- step -->\n\n", "\n\n<!-- remark -->\n\n"
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(SITE), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+_templates.filters["url"] = lambda address: quote(str(address))
+
+
+def render(template: str, **values: object) -> str:
+    """Fill a template. Text is escaped, unless the template marks it as safe."""
+    return _templates.get_template(template).render(values)
 
 
 @dataclass(frozen=True)
@@ -85,14 +98,17 @@ class CellWriter:
         )
 
     def _prose(self, cell: NotebookNode) -> str:
-        prose = BeautifulSoup(markdown_html(cell.source), "html.parser")
-        for heading in prose.select("h1, h2, h3, h4"):
+        markup = markdown_html(cell.source)
+        if not re.search("<(h[1-4]|a|img)[ >]", markup):  # Parsing its MathML would take long.
+            return markup
+        prose = BeautifulSoup(markup, "html.parser")
+        for heading in prose.find_all(["h1", "h2", "h3", "h4"]):
             name = "-".join(heading.get_text().split())  # As Jupyter names it.
             self._headings[name] += 1
             heading["id"] = name if self._headings[name] == 1 else f"{name}-{self._headings[name]}"
-        for link in prose.select("a[href]"):
+        for link in prose.find_all("a", href=True):
             self._point_at_page(link)
-        for picture in prose.select("img[src]"):
+        for picture in prose.find_all("img", src=True):
             self._bring_picture(picture, cell.get("attachments", {}))
         return str(prose)
 
@@ -171,14 +187,15 @@ class CellWriter:
         return self._link_to(address)
 
     def _link_to(self, address: PurePosixPath) -> str:
-        return "../" * len(self.source.address.parent.parts) + quote(str(address))
+        return self.source.root + quote(str(address))
 
 
 def _derivation(markdown: str, key_steps: Sequence[int]) -> str:
     """A derivation with each step in a box of its own. Other Markdown gives nothing."""
-    if not (parts := split_steps(markdown)):
+    argument, _, remark = markdown.partition(BEFORE_REMARK)
+    opening, *steps = argument.split(BEFORE_STEP)
+    if not steps:
         return ""
-    opening, steps, remark = parts
     return render(
         "derivation.html",
         opening=markdown_html(opening),

@@ -13,11 +13,6 @@ def lessons_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.ipynb"))
 
 
-def homework_in(folder: Path) -> list[Path]:
-    """The students' copies of the assignments."""
-    return lessons_in(folder / "homework")
-
-
 def student_notebooks(folder: Path) -> list[Path]:
-    """Everything that may be handed out. Nothing in ``instructor`` is among it."""
-    return [*lessons_in(folder), *homework_in(folder)]
+    """The lessons and the students' copies of the homework. Nothing in ``instructor``."""
+    return [*lessons_in(folder), *lessons_in(folder / "homework")]

@@ -1,6 +1,14 @@
-"""Put the course into a student's working folder, and keep it up to date there."""
+"""Put the course into a student's working folder, and keep it up to date there.
 
+Each copy carries a stamp: the fingerprint that it had when it was handed out. So every release
+can tell whether a student has worked in a copy from an earlier one, with no list to keep but that
+of release 0.1.0, which had no stamps.
+"""
+
+import hashlib
+import json
 import os
+import re
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,13 +16,19 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_code_cell
 
 from ..errors import RegselError, listing
 from ..saving import save_text
 from .contents import student_notebooks
-from .editions import STAMP, fingerprint, stamp_of
-from .install_cell import add_install_cell, pip_address
-from .notebooks import read_notebook
+from .notebooks import code_cells, read_notebook
+
+STAMP = "regsel_teach_copy"
+UNSTAMPED = json.loads(Path(__file__).with_name("release-0.1.0.json").read_bytes())
+ARCHIVE = re.compile(r"\.(whl|zip|tar\.gz)($|[?#])")
+#: What a shell or IPython would act on, even between quotes.
+SPECIAL = re.compile(r'["`${}\r\n]')
+INSTALL_NOTE = "# This installs the course's package. In Colab, run it first in every session."
 
 
 @dataclass
@@ -55,7 +69,7 @@ def hand_out(source: Path, folder: Path, install_from: str | None = None) -> Han
     """
     if folder.is_file():
         raise RegselError(f"{folder} is a file. Name a folder to hold the course.")
-    install_from = None if install_from is None else pip_address(install_from)
+    install_from = None if install_from is None else _pip_address(install_from)
     handout = Handout(folder)
     for original in student_notebooks(source):
         name = original.relative_to(source).as_posix()
@@ -68,15 +82,28 @@ def hand_out(source: Path, folder: Path, install_from: str | None = None) -> Han
     return handout
 
 
+def _pip_address(place: str) -> str:
+    """What pip should be given for a wheel or a repository. It is never a name to look up."""
+    if SPECIAL.search(place) or not re.match(r"(git\+)?\w+://|/|[A-Za-z]:[\\/]", place):
+        raise RegselError(
+            f"The notebooks cannot install from '{place}'. Give the whole address of a wheel or a "
+            "Git repository, such as https://example.edu/regsel_teach-0.2.0-py3-none-any.whl, or "
+            "its whole path on the students' machine, with no quote, $ or brace in it."
+        )
+    is_repository = place.startswith(("http://", "https://")) and not ARCHIVE.search(place)
+    return f"git+{place}" if is_repository else place
+
+
 def _renew(handout: Handout, original: Path, name: str, install_from: str | None) -> None:
     try:
         found = read_notebook(handout.folder / name)
-        stamp, now = stamp_of(found, name), fingerprint(found, name)
+        stamp = found.metadata.get(STAMP, {"fingerprint": UNSTAMPED.get(name)})
+        now = _fingerprint(found, name)
     except (RegselError, OSError, AttributeError):
         handout.unreadable.append(name)
         return
     newest = _new_copy(original, name, install_from or stamp.get("install_from"))
-    if stamp_of(newest, name)["fingerprint"] in (now, stamp["fingerprint"]):
+    if newest.metadata[STAMP]["fingerprint"] in (now, stamp["fingerprint"]):
         return
     if now == stamp["fingerprint"]:
         _save(newest, handout.folder / name)
@@ -87,11 +114,26 @@ def _renew(handout: Handout, original: Path, name: str, install_from: str | None
 
 def _new_copy(original: Path, name: str, install_from: str | None) -> NotebookNode:
     notebook = read_notebook(original)
-    if install_from:
-        add_install_cell(notebook, install_from)
-    stamp = {"fingerprint": fingerprint(notebook, name), "install_from": install_from}
+    if install_from and code_cells(notebook):
+        source = f'{INSTALL_NOTE}\n%pip install --quiet "{_pip_address(install_from)}"'
+        metadata = {"slideshow": {"slide_type": "skip"}}
+        notebook.cells.insert(0, new_code_cell(source, id="install", metadata=metadata))
+    stamp = {"fingerprint": _fingerprint(notebook, name), "install_from": install_from}
     notebook.metadata[STAMP] = stamp
     return notebook
+
+
+def _fingerprint(notebook: NotebookNode, name: str) -> str:
+    """A hash of the work in a notebook, whose path within the course is `name`.
+
+    Running and saving a lesson leaves it the same, as does the empty cell that Shift+Enter adds at
+    the end. Homework keeps its answers in its outputs, so there the outputs count too.
+    """
+    work = [[cell.cell_type, cell.source] for cell in notebook.cells if cell.source.strip()]
+    if name.startswith("homework/"):
+        outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+        work += [[output.get("data"), output.get("text")] for output in outputs]
+    return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _save(notebook: NotebookNode, path: Path) -> None:

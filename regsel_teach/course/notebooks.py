@@ -26,6 +26,11 @@ def read_notebook(path: Path) -> NotebookNode:
         raise RegselError(f"{path} is not a Jupyter notebook: {error}") from error
 
 
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    """The cells that can be run."""
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
 def clean(notebook: NotebookNode) -> NotebookNode:
     """Remove, in place, whatever differs between two runs or two machines."""
     notebook.nbformat_minor = 5
@@ -40,15 +45,11 @@ def clean(notebook: NotebookNode) -> NotebookNode:
         cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
         for output in cell.get("outputs", []):
             output.get("metadata", {}).pop("checked_at", None)  # From a homework check.
-            _keep_still_picture(output, cell.metadata.get("alt"))
+            drop_view(output)
+            for kind in PICTURES:
+                if kind in output.get("data", {}) and cell.metadata.get("alt"):
+                    output.metadata.setdefault(kind, {})["alt"] = cell.metadata["alt"]
     return notebook
-
-
-def _keep_still_picture(output: NotebookNode, alt: str | None) -> None:
-    drop_view(output)
-    for kind in PICTURES:
-        if alt and kind in output.get("data", {}):
-            output.metadata.setdefault(kind, {})["alt"] = alt
 
 
 def save_notebook(notebook: NotebookNode, path: Path) -> bool:

@@ -1,20 +1,27 @@
-"""Re-execute notebooks in the Python environment that runs this code."""
+"""Start kernels in the Python environment that runs this code, and re-execute notebooks."""
 
 import logging
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.manager import AsyncKernelManager, KernelManager
 from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from ..errors import RegselError
-from .encryption import kernel_encryption
 from .notebooks import KERNEL, read_notebook, save_notebook
+
+
+def kernel_encryption(manager: type) -> dict[str, str]:
+    """The setting that makes a manager encrypt its kernels' traffic, where Jupyter can do so."""
+    setting = "transport_encryption"
+    possible = zmq.has("curve") and hasattr(KernelManager, setting) and hasattr(manager, setting)
+    return {setting: "auto"} if possible else {}
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:

@@ -11,7 +11,7 @@ from jupyterlab.labapp import LabApp
 from traitlets.config.loader import KVArgParseConfigLoader
 
 from ..errors import RegselError
-from .encryption import kernel_encryption
+from .refresh import kernel_encryption
 
 SETTINGS = Path(__file__).with_name("jupyter")
 

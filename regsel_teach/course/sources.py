@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from nbformat import NotebookNode
 
 from ..errors import RegselError
-from .contents import LESSONS, homework_in, lessons_in
-from .notebooks import read_notebook
+from .contents import LESSONS, student_notebooks
+from .notebooks import code_cells, read_notebook
 
 INDEX = PurePosixPath("index.html")
 HOMEWORK = PurePosixPath("homework")
@@ -28,6 +28,11 @@ class Source:
     def is_lesson(self) -> bool:
         """Lessons are run, and have slides. Homework is shown as it was saved."""
         return self.address.parent != HOMEWORK
+
+    @property
+    def root(self) -> str:
+        """The way from its page to the top of the site."""
+        return "../" * len(self.address.parent.parts)
 
 
 def own_files(page: PurePosixPath) -> PurePosixPath:
@@ -62,7 +67,7 @@ def _named(path: Path) -> Source:
 
 
 def _in_folder(folder: Path, say: Callable[[str], object]) -> Iterator[Source]:
-    for path in [*lessons_in(folder), *homework_in(folder)]:
+    for path in student_notebooks(folder):
         if path.name.startswith("."):  # Such as the companion files that macOS makes.
             continue
         source = _read(path)
@@ -84,8 +89,7 @@ def _read(path: Path) -> Source:
 
 
 def _is_master(source: Source) -> bool:
-    cells = source.notebook.cells
-    return any(SOLUTION_MARK.search(cell.source) for cell in cells if cell.cell_type == "code")
+    return any(SOLUTION_MARK.search(cell.source) for cell in code_cells(source.notebook))
 
 
 def _is_blank_homework(source: Source) -> bool:

@@ -13,7 +13,7 @@ from PIL import Image
 from regsel_teach.commands import main
 from regsel_teach.course.contents import LESSONS, student_notebooks
 from regsel_teach.course.export import write_site
-from regsel_teach.course.recording import cache
+from regsel_teach.course.recording import run
 from regsel_teach.errors import RegselError
 from tests.course.notebooks import code, prose, save
 
@@ -44,7 +44,7 @@ def png(colour):
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(run, "cache_folder", lambda: tmp_path / "cache")
 
 
 @pytest.fixture(scope="module")

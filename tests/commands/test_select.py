@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import regsel_teach as rt
 from regsel_teach.commands import main
-from regsel_teach.commands.wording import typed
+from regsel_teach.commands.select import typed
 from regsel_teach.tables.bundled import dataset_names
 
 from ..samples import correlated, direct_rss

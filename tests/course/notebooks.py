@@ -3,8 +3,7 @@
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from regsel_teach.course.export import write_site
-from regsel_teach.course.pages import site_files
+from regsel_teach.course.export import site_files, write_site
 from regsel_teach.course.sources import chosen_sources
 
 

@@ -21,8 +21,7 @@ from ...simulate.validation import Validation, cross_validate
 from ...tables.reading import FileTable
 from ...weights.posterior import Posterior
 from . import findings
-from .rechecking import Choices, change_in, choices_without
-from .searching import Search, by_probability, is_listed, shortlist, weigh
+from .searching import Choices, Search, by_probability, choices_without, is_listed, shortlist, weigh
 from .source import open_table, overview, require_used_columns
 
 if TYPE_CHECKING:
@@ -218,8 +217,8 @@ class Project(Reported):
         [9, 10, 12]
         """
         table = self.best.influence.loc[list(self.choices_without)]
-        changes = [change_in(self.best.terms, terms) for terms in self.choices_without.values()]
-        table["without it"] = changes
+        choices = self.choices_without.values()
+        table["without it"] = [findings.change_in(self.best.terms, terms) for terms in choices]
         title = f"The most influential cases in the model chosen by {self.rule.label}"
         return Report(title, [table], digits=2)
 

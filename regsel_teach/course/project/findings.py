@@ -72,12 +72,13 @@ def on_the_choice(project: "Project") -> str:
 def on_the_checks(project: "Project") -> str:
     """Whether single cases or collinearity matter."""
     choices, best = project.choices_without, project.best
-    changed = [row for row, terms in choices.items() if _differs(terms, best.terms)]
-    untried = [row for row, terms in choices.items() if terms is None]
+    tried = {row: terms for row, terms in choices.items() if terms is not None}
+    changed = [row for row, terms in tried.items() if set(terms) != set(best.terms)]
+    untried = [row for row in choices if row not in tried]
     words = f"The most influential rows are {listing(choices)}. "
     if changed:
         words += f"The choice changes if {_any_of(changed)} is left out."
-    elif len(untried) < len(choices):
+    elif tried:
         words += f"Leaving out any one of {'the rest' if untried else 'them'} keeps the choice."
     if untried:
         words += f" The search cannot be repeated without {_any_of(untried)}."
@@ -91,8 +92,16 @@ def _any_of(rows: Sequence[object]) -> str:
     return f"any one of rows {listing(rows)}" if len(rows) > 1 else f"row {rows[0]}"
 
 
-def _differs(terms: tuple[str, ...] | None, chosen: tuple[str, ...]) -> bool:
-    return terms is not None and set(terms) != set(chosen)
+def change_in(chosen: tuple[str, ...], terms: tuple[str, ...] | None) -> str:
+    """How a second choice differs from the first, in words."""
+    if terms is None:
+        return "the search cannot be repeated"
+    moves = {
+        "adds": [term for term in terms if term not in chosen],
+        "drops": [term for term in chosen if term not in terms],
+    }
+    words = [f"{verb} {', '.join(moved)}" for verb, moved in moves.items() if moved]
+    return "; ".join(words) or "the same choice"
 
 
 def on_new_cases(project: "Project") -> str:

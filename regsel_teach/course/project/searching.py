@@ -1,6 +1,7 @@
-"""Choose the algorithm from the number of models, so that a student need not."""
+"""A project's searches. Each chooses its algorithm from the number of models."""
 
 import warnings
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Bools
-from ...design.design import Design, Options
+from ...design.design import Design, Options, build_design
 from ...design.listing import count_models
 from ...errors import RegselError
-from ...prediction.sizes import MOST_SCORED, MOST_SEARCH_WORK, best_ladder
+from ...prediction.sizes import MOST_SCORED, MOST_SEARCH_WORK, best_ladder, capped
 from ...priors.models import beta
 from ...priors.slopes import zellner_siow
 from ...sampling.diagnostics import ConvergenceWarning
@@ -33,6 +34,9 @@ N_VARIED, N_OUTSIDERS = 14, 5
 #: If the chains do not agree after so many draws, they run again for five times as many.
 FIRST_DRAWS = 10_000
 UNPROVEN = "The choice is not proven: a better model may exist."
+N_INFLUENTIAL = 3
+#: For each row's label, the terms that are chosen without it, or None if none can be.
+Choices = dict[Hashable, tuple[str, ...] | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +80,23 @@ def _rivals(design: Design, included: Bools) -> Bools:
 def _among(design: Design, included: Bools) -> Subsets:
     allowed = np.unique(included[design.space.allows(included)], axis=0)
     return Subsets(ScoredModels.of(design, allowed))
+
+
+def choices_without(best: Model, rule: Criterion, data: pd.DataFrame, options: Options) -> Choices:
+    """Select again without each row of greatest Cook's distance. Leverage 1 comes first."""
+    design, choices = best.design, Choices()
+    # A weight of 0 leaves a case out, and keeps its values for any lag in the next row.
+    weights = pd.Series(design.problem.case_weights, design.cases.index, float).fillna(1)
+    weights = weights.reindex(data.index, fill_value=0)
+    for row in best.influence["cooks_distance"].fillna(np.inf).nlargest(N_INFLUENTIAL).index:
+        others = weights.to_numpy(copy=True)
+        others[data.index.get_loc(row)] = 0
+        try:
+            again = build_design(design.frame.written(), data, options | {"case_weights": others})
+            choices[row] = Search.of(capped(again, again.n_cases), rule).models.best(rule).terms
+        except RegselError:  # as when the case is all that makes some column vary
+            choices[row] = None
+    return choices
 
 
 def _priors(design: Design) -> dict[str, Any]:
