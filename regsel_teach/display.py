@@ -1,8 +1,9 @@
 """How results print: the same sentences and tables as plain text, HTML, LaTeX and Markdown."""
 
 import math
+import re
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
@@ -11,10 +12,11 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from .errors import RegselError, whole_number
-from .escaping import as_html, without_typesetting
-from .written_tables import Cells, latex_of, markdown_of
+from .escaping import as_html, as_latex, as_markdown, as_markdown_cell, without_typesetting
 
 MOST_ROWS = 64
+#: In LaTeX, the cells of a text column wrap if one has more characters than this.
+LONG_CELL = 40
 INTERCEPT_ONLY = "(intercept only)"
 
 Table = TypeVar("Table", pd.DataFrame, pd.Series)
@@ -54,6 +56,77 @@ def format_significant(value: float, digits: int = 4) -> str:
     return f"{value:.{max(0, digits - 1 - power)}f}"
 
 
+@dataclass(frozen=True)
+class Cells:
+    """A table as text. The first row is its header."""
+
+    rows: list[list[str]]
+    numeric: list[bool]  #: for each column; numbers are aligned to the right
+
+    @property
+    def widths(self) -> list[int]:
+        return [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+
+    def padded(self, least: int = 0) -> list[list[str]]:
+        """The rows, with spaces that line the columns up."""
+        columns = list(zip(self.widths, self.numeric, strict=True))
+        return [
+            [
+                cell.rjust(max(width, least)) if numeric else cell.ljust(max(width, least))
+                for cell, (width, numeric) in zip(row, columns, strict=True)
+            ]
+            for row in self.rows
+        ]
+
+    def text(self) -> str:
+        return "\n".join("  ".join(row).rstrip() for row in self.padded())
+
+    def html(self) -> str:
+        styles = ["right;white-space:nowrap" if numeric else "left" for numeric in self.numeric]
+
+        def line(row: list[str], tag: str) -> str:
+            tagged = (
+                f'<{tag} style="text-align:{style}">{as_html(cell)}</{tag}>'
+                for cell, style in zip(row, styles, strict=True)
+            )
+            return f"<tr>{''.join(tagged)}</tr>\n"
+
+        head = "".join(line(row, "th") for row in self.rows[:1])
+        body = "".join(line(row, "td") for row in self.rows[1:])
+        return f'<table style="margin-left:0"><thead>{head}</thead><tbody>{body}</tbody></table>'
+
+    def markdown(self) -> str:
+        """A pipe table, as GitHub, Jupyter, Quarto and pandoc read it."""
+        escaped = Cells([list(map(as_markdown_cell, row)) for row in self.rows], self.numeric)
+        header, *body = escaped.padded(least=3)
+        rule = [
+            "-" * (len(name) - 1) + ":" if numeric else ":" + "-" * (len(name) - 1)
+            for name, numeric in zip(header, self.numeric, strict=True)
+        ]
+        return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *body])
+
+    def latex(self) -> str:
+        kinds = [
+            "r" if numeric else r"p{0.4\linewidth}" if width > LONG_CELL else "l"
+            for width, numeric in zip(self.widths, self.numeric, strict=True)
+        ]
+        writers = [_latex_number if numeric else as_latex for numeric in self.numeric]
+        header = [as_latex(name) for name in self.rows[0]]
+        body = [[write(c) for write, c in zip(writers, row, strict=True)] for row in self.rows[1:]]
+        head, *lines = (
+            " & ".join(row) + r" \\" for row in Cells([header, *body], self.numeric).padded()
+        )
+        begin, end = rf"\begin{{tabular}}{{{''.join(kinds)}}}", r"\end{tabular}"
+        return "\n".join([begin, r"\hline", head, r"\hline", *lines, r"\hline", end])
+
+
+def _latex_number(text: str) -> str:
+    if not (number := re.fullmatch(r"(-?[\d.]+|-?inf)(?:e([-+]\d+))?", text)):
+        return as_latex(text)
+    power = rf" \times 10^{{{int(number[2])}}}" if number[2] else ""
+    return "$" + number[1].replace("inf", r"\infty") + power + "$"
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     """Sentences and tables under an optional title, with numbers rounded for reading."""
@@ -64,13 +137,13 @@ class Report:
     significant: bool = False  #: whether `digits` counts significant digits, and not decimals
 
     def __repr__(self) -> str:
-        blocks = [p if isinstance(p, str) else self._text_table(p) for p in self.parts]
+        blocks = [p if isinstance(p, str) else self._cells(p).text() for p in self.parts]
         return "\n\n".join(filter(None, [self.title, *blocks]))
 
     def _repr_html_(self) -> str:
         title = f"<p><strong>{as_html(self.title)}</strong></p>" if self.title else ""
         blocks = [
-            f"<p>{as_html(part)}</p>" if isinstance(part, str) else self._html_table(part)
+            f"<p>{as_html(part)}</p>" if isinstance(part, str) else self._cells(part).html()
             for part in self.parts
             if len(part) or not isinstance(part, str)
         ]
@@ -90,7 +163,9 @@ class Report:
         \hline
         \end{tabular}
         """
-        return latex_of(self.title, self._in_full())
+        heading = rf"\textbf{{{as_latex(self.title)}}}" if self.title.strip() else ""
+        blocks = filter(None, [heading, *self._in_full(as_latex, Cells.latex)])
+        return "\n\n\\medskip\n".join(rf"\noindent {block}" for block in blocks)
 
     def to_markdown(self) -> str:
         """Markdown for a report, with every row and note.
@@ -102,10 +177,14 @@ class Report:
         | :---- | -----: |
         | a + b | 57.904 |
         """
-        return markdown_of(self.title, self._in_full())
+        heading = f"**{as_markdown(self.title)}**" if self.title.strip() else ""
+        return "\n\n".join(filter(None, [heading, *self._in_full(as_markdown, Cells.markdown)]))
 
-    def _in_full(self) -> list[str | Cells]:
-        return [p if isinstance(p, str) else self._cells(p, most=len(p)) for p in self.parts]
+    def _in_full(self, sentence: Callable[[str], str], table: Callable[[Cells], str]) -> list[str]:
+        return [
+            sentence(part) if isinstance(part, str) else table(self._cells(part, most=len(part)))
+            for part in self.parts
+        ]
 
     def _cell(self, value: object) -> str:
         if isinstance(value, tuple):
@@ -128,23 +207,10 @@ class Report:
             rows.append([f"… {len(table) - most:,} more rows", *[""] * (len(columns) - 1)])
         return Cells(rows, [pd.api.types.is_numeric_dtype(values) for _, values in columns])
 
-    def _text_table(self, table: pd.DataFrame) -> str:
-        return "\n".join("  ".join(row).rstrip() for row in self._cells(table).padded())
 
-    def _html_table(self, table: pd.DataFrame) -> str:
-        cells = self._cells(table)
-        styles = ["right;white-space:nowrap" if numeric else "left" for numeric in cells.numeric]
-
-        def line(row: list[str], tag: str) -> str:
-            tagged = (
-                f'<{tag} style="text-align:{style}">{as_html(cell)}</{tag}>'
-                for cell, style in zip(row, styles, strict=True)
-            )
-            return f"<tr>{''.join(tagged)}</tr>\n"
-
-        head = "".join(line(row, "th") for row in cells.rows[:1])
-        body = "".join(line(row, "td") for row in cells.rows[1:])
-        return f'<table style="margin-left:0"><thead>{head}</thead><tbody>{body}</tbody></table>'
+def pages_of(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """A table in pieces that a report shows in full."""
+    return [table.iloc[start : start + MOST_ROWS] for start in range(0, len(table), MOST_ROWS)]
 
 
 class Reported:
@@ -226,9 +292,8 @@ def with_notes(table: Table, frame: Any, cap_note: str = "") -> Table:
 
 def table_of_models(table: pd.DataFrame, frame: Any, cap_note: str = "") -> pd.DataFrame:
     """`with_notes`, for a table that a notebook should show with its terms whole and as typed."""
-    marks = [f"{frame.n_dropped:,} dropped"] * bool(frame.n_dropped) + ["max_size binds"] * bool(
-        cap_note
-    )
+    marks = [f"{frame.n_dropped:,} dropped"] if frame.n_dropped else []
+    marks += ["max_size binds"] if cap_note else []
     if marks:  # pandas prints this in the table's corner
         table.columns.name = "; ".join(marks)
     # A notebook asks this one table how to show it. No other DataFrame is affected.

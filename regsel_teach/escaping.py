@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 
 def as_html(text: object) -> str:
@@ -28,3 +29,60 @@ def as_plot_label(text: object) -> str:
 def as_spreadsheet_cell(text: str) -> str:
     """Text for a CSV file. The apostrophe stops a spreadsheet from running it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_markdown(text: str) -> str:
+    r"""A paragraph in which Markdown finds no emphasis, link, formula, heading or list.
+
+    >>> print(as_markdown("- a*b costs $5 in my_town"))
+    \- a\*b costs \$5 in my_town
+    """
+    return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))", r"\1\\", as_markdown_cell(text))
+
+
+def as_markdown_cell(text: str) -> str:
+    """Text for a cell of a pipe table, or within a line."""
+    # An underscore between two letters or digits is plain text already.
+    special = r"[\\`*\[\]<>|$&#@^]|~(?! )|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(special, r"\\\g<0>", " ".join(text.split()))
+
+
+_IN_TEXT = {
+    **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[*"},  # At a row's start, \\ would take them for options.
+    **{"^": r"\textasciicircum{}", "`": r"\textasciigrave{}", "'": r"\textquotesingle{}"},
+    '"': r'\texttt{"}',
+}
+_IN_MATHS = {
+    **{mark: mark for mark in "<>|"},
+    **{"\\": r"\backslash", "~": r"\sim", "−": "-", "′": "'", "∞": r"\infty", "√": r"\surd"},
+    **{"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∝": r"\propto"},
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+    **{"λ": r"\lambda", "Λ": r"\Lambda", "ς": r"\varsigma"},
+}
+_HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
+
+
+def as_latex(text: str) -> str:
+    r"""Text that LaTeX prints as it stands. Scripts other than Latin and Greek need their fonts.
+
+    >>> print(as_latex("5% of CO₂ & α"))
+    5\% of CO\textsubscript{2} \& $\alpha$
+    """
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    written = re.sub(f"(.)({_HAT})?", lambda found: _latex_letter(*found.groups()), text)
+    return re.sub("([-,])(?=\\1)", r"\1{}", written)  # Two hyphens would become a dash.
+
+
+def _latex_letter(letter: str, hat: str | None) -> str:
+    maths = _IN_MATHS.get(letter)
+    if not maths and ("α" <= letter <= "ω" or "Α" <= letter <= "Ω"):
+        name = unicodedata.name(letter, "").rpartition(" ")[2]
+        maths = "\\" + (name.lower() if letter.islower() else name.title())
+    if maths:
+        return rf"$\hat{{{maths}}}$" if hat else f"${maths}$"
+    place = unicodedata.decomposition(letter).partition(" ")[0]
+    if place in ("<sub>", "<super>"):
+        return rf"\text{place[1:-1]}script{{{as_latex(unicodedata.normalize('NFKC', letter))}}}"
+    plain = _IN_TEXT.get(letter, letter)
+    return rf"\^{{{plain}}}" if hat else plain

@@ -53,12 +53,8 @@ def source(thing: object) -> Source:
 
 def _is_about_something_else(file: Path) -> tuple[bool, Path]:
     """A derivation, a plot or a question may share the name of the calculation that it is about."""
-    return file.relative_to(PACKAGE).parts[0] in (
-        "derivations",
-        "plots",
-        "widgets",
-        "homework",
-    ), file
+    folder = file.relative_to(PACKAGE).parts[0]
+    return folder in ("derivations", "plots", "widgets", "homework"), file
 
 
 def _find(name: str, files: list[Path], owner: str = "") -> Source:
@@ -67,12 +63,9 @@ def _find(name: str, files: list[Path], owner: str = "") -> Source:
         text = file.read_text("utf-8")
         if f"def {name}(" not in text:
             continue
-        nodes = list(ast.walk(ast.parse(text)))
-        if owner:
-            nodes = next(
-                [*n.body] for n in nodes if isinstance(n, ast.ClassDef) and n.name == owner
-            )
-        for node in nodes:
+        tree = ast.parse(text)
+        classes = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
+        for node in classes[owner].body if owner else ast.walk(tree):
             if isinstance(node, ast.FunctionDef) and node.name == name:
                 return Source(file.relative_to(PACKAGE.parent).as_posix(), _code(node, text))
     from .scores.criteria import CRITERIA

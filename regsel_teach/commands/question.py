@@ -1,12 +1,12 @@
-"""Turn the options of ``regsel-teach select`` into a formula and a table."""
+"""Turn the options of ``regsel-teach select`` into the arguments of a search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from ..design.design import Options as SearchOptions
 from ..design.formula import parse_formula, quote, term_name
 from ..design.tokens import names_in, rename_columns
 from ..errors import RegselError, Remedy, quoted, unknown_name
@@ -15,16 +15,6 @@ from ..tables.options import Options
 from ..tables.reading import FileTable, read_file
 from ..tables.spelling import nearest_case
 from .dates import dates_as_days
-
-
-@dataclass(frozen=True)
-class Question:
-    """What to choose among."""
-
-    formula: str
-    data: pd.DataFrame
-    force: tuple[str, ...]
-    case_weights: str | None
 
 
 def ask(
@@ -36,8 +26,9 @@ def ask(
     force: Sequence[str],
     date_format: str | None,
     case_weights: str | None,
+    max_size: int | None,
     **reading: Any,
-) -> Question:
+) -> tuple[str, pd.DataFrame, SearchOptions]:
     """Open the data, and settle what each name on the command line refers to."""
     if response is not None and formula is not None:
         raise RegselError("Give either --response or --formula: a formula names its own response.")
@@ -69,12 +60,13 @@ def ask(
     if clash := [name for name in excluded if name in used or name in kept]:
         raise RegselError(f"{quoted(clash)} cannot be both used and excluded. Choose one.")
     table.require(used, lambda name: Remedy("exclude", [name]) if name not in named else None)
-    table.require(weights, lambda name: None)
+    table.require(weights)
     for name in kept:
         offered[name] = dates_as_days(name, offered[name], date_format)
     terms = [term_name(term) for term in parsed.terms]
     forced = tuple(nearest_case(term, terms) for term in force)
-    return Question(formula, offered, forced, weights[0] if weights else None)
+    column = weights[0] if weights else None
+    return formula, offered, SearchOptions(force=forced, max_size=max_size, case_weights=column)
 
 
 def _file(name: str, options: Options) -> FileTable:

@@ -55,7 +55,14 @@ def _repeated(flag: str, name: str, metavar: str, help: str, **more: Any) -> Any
 @click.option("--separator", metavar="MARK", help="The character between cells.")
 @click.option("--decimal", metavar="MARK", help="The decimal mark: a point or a comma.")
 @click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
-def select(form: str, **given: Any) -> None:
+def select(
+    form: str,
+    large: bool,
+    criteria: tuple[str, ...],
+    alpha: float | None,
+    time_limit: float,
+    **given: Any,
+) -> None:
     """Find the best subsets, each criterion's choice and the inclusion probabilities.
 
     DATA is a CSV, text or Excel file, or a bundled data set: bridge, steam, hald, uscrime or
@@ -64,10 +71,8 @@ def select(form: str, **given: Any) -> None:
     from .question import ask
     from .selection import answer
 
-    search = {name: given.pop(name) for name in ("criteria", "alpha", "max_size", "time_limit")}
-    large = given.pop("large")
     try:
-        selection = answer(ask(**given), large, **search)
+        selection = answer(*ask(**given), large, criteria, alpha, time_limit)
     except RegselError as error:
         raise RegselError(error.worded(as_option)) from error
     if form == "csv":  # The table has no room for these, and they must not go unseen.

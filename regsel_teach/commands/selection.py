@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..design.design import Design, Options
-from ..display import MOST_ROWS, Report, format_terms
+from ..display import Report, format_terms, pages_of
 from ..errors import RegselError, quoted
 from ..escaping import as_spreadsheet_cell
 from ..sampling.sample import sample_models
@@ -20,7 +20,6 @@ from ..scores.scored import note_on_unscorable_terms
 from ..search.exact import best_subsets
 from ..search.subsets import all_subsets
 from ..weights.posterior import Posterior
-from .question import Question
 
 #: A criterion, the terms and the size of the model that it chooses, and that model's score.
 Choice = tuple[Criterion, tuple[str, ...], int, float]
@@ -45,20 +44,19 @@ class Selection:
         parts = [
             textwrap.fill(" ".join(facts), 100, break_on_hyphens=False),
             "The best model of each size",
-            *_pages(self.by_size[[*self.by_size.columns.drop("terms"), "terms"]]),
+            *pages_of(self.by_size[[*self.by_size.columns.drop("terms"), "terms"]]),
             "Each criterion's choice",
             pd.DataFrame(choices, columns=["criterion", "score", "size", "terms"]),
         ]
         inclusion = self.posterior.inclusion.round(3).sort_values(ascending=False, kind="stable")
         title = f"Inclusion probabilities: {self.posterior.weighting.title}"
-        parts += [title, *_pages(inclusion.to_frame())]
+        parts += [title, *pages_of(inclusion.to_frame())]
         return repr(Report(self.design.formula, parts))
 
     def as_csv(self) -> str:
         terms = self.by_size["terms"].map(format_terms).map(as_spreadsheet_cell)
-        return (
-            self.by_size.assign(terms=terms).to_csv(index=False, lineterminator="\n").rstrip("\n")
-        )
+        table = self.by_size.assign(terms=terms)
+        return table.to_csv(index=False, lineterminator="\n").rstrip("\n")
 
     def as_json(self) -> str:
         posterior = self.posterior
@@ -80,25 +78,20 @@ class Selection:
         return json.dumps(contents, indent=2, allow_nan=False)
 
 
-def _pages(table: pd.DataFrame) -> list[pd.DataFrame]:
-    """A table in pieces that a report shows in full."""
-    return [table.iloc[start : start + MOST_ROWS] for start in range(0, len(table), MOST_ROWS)]
-
-
 def answer(
-    question: Question,
+    formula: str,
+    data: pd.DataFrame,
+    options: Options,
     large: bool,
     criteria: Sequence[str],
     alpha: float | None,
-    max_size: int | None,
     time_limit: float,
 ) -> Selection:
     """Score every model or, if `large`, search for the best and sample the rest."""
     rules = as_criteria(criteria or USUAL_CRITERIA)
-    options = Options(force=question.force, max_size=max_size, case_weights=question.case_weights)
     if large:
-        return _by_searching(question, options, rules, alpha, time_limit)
-    models = all_subsets(question.formula, question.data, **options)
+        return _by_searching(formula, data, options, rules, alpha, time_limit)
+    models = all_subsets(formula, data, **options)
     wide = models.design.wide and alpha is None
     posterior = models.g_posterior() if wide else models.posterior(alpha)
     by_size = models.best_by_size(rules)
@@ -110,7 +103,8 @@ def answer(
 
 
 def _by_searching(
-    question: Question,
+    formula: str,
+    data: pd.DataFrame,
     options: Options,
     rules: Sequence[Criterion],
     alpha: float | None,
@@ -121,10 +115,9 @@ def _by_searching(
             f"To choose by {quoted(slow)}, every model must be scored. Use --max-size in place "
             "of --large, or another criterion."
         )
-    problem = question.formula, question.data
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # The notes say the same.
-        by_size = best_subsets(*problem, rules, time_limit=time_limit, **options)
-        sample = sample_models(*problem, alpha=alpha, **options)
+        by_size = best_subsets(formula, data, rules, time_limit=time_limit, **options)
+        sample = sample_models(formula, data, alpha=alpha, **options)
     notes = [by_size.attrs["search"]]
     if not by_size.attrs["proven"]:
         notes.append("Raise --time-limit, or lower --max-size.")

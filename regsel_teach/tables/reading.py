@@ -144,7 +144,9 @@ class FileTable:
     faults: dict[str, RegselError]
     row_names: pd.Index | None = None
 
-    def require(self, names: Iterable[str], unused: Callable[[str], Remedy | None]) -> None:
+    def require(
+        self, names: Iterable[str], unused: Callable[[str], Remedy | None] = lambda name: None
+    ) -> None:
         """Raise the first fault among these columns, with the way to leave its column unused."""
         for name in filter(self.faults.__contains__, names):
             remedy = unused(name)

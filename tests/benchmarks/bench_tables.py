@@ -18,11 +18,13 @@ def run():
     rng = np.random.default_rng(0)
     survey = numbers.mask(rng.random(numbers.shape) < 0.02)
     survey.insert(0, "town", rng.choice(["Bern", "Genève", "Zürich"], len(survey)))
+    named = numbers.head(100_000).assign(name=[f"case {i}" for i in range(100_000)])
     files = [
         ("50 rows", numbers.head(50), {}),
         ("300,000 rows of 16 numbers", numbers, {}),
         ("the same with decimal commas", numbers, {"sep": ";", "decimal": ","}),
         ("the same with gaps and a factor", survey, {}),
+        ("100,000 rows, each with a name", named, {}),
     ]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"

@@ -2,19 +2,25 @@ import base64
 import io
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 import nbformat
 import pytest
 from click.testing import CliRunner
+from fontTools.ttLib import TTFont
 from PIL import Image
 
+import regsel_teach as rt
 from regsel_teach.commands import main
+from regsel_teach.course.cells import SITE
 from regsel_teach.course.contents import LESSONS, student_notebooks
 from regsel_teach.course.export import write_site
 from regsel_teach.course.recording import run
 from regsel_teach.errors import RegselError
+from regsel_teach.typeset.fonts import FONTS, site_font
 from tests.course.notebooks import code, prose, save
 
 INDEX, OTHER = PurePosixPath("index.html"), PurePosixPath("assets/other.css")
@@ -73,6 +79,33 @@ def test_every_picture_is_described_and_every_formula_is_read(pages):
     assert descriptions
     assert all(descriptions)
     assert re.findall(r'class="maths-error".*?</code>', text) == []
+
+
+@pytest.mark.parametrize("name", FONTS)
+def test_the_shipped_fonts_hold_the_characters_that_refresh_would_put_in(name):
+    shipped, fresh = TTFont(SITE / f"{name}.woff"), TTFont(io.BytesIO(site_font(name)))
+    assert shipped.getBestCmap().keys() == fresh.getBestCmap().keys()
+    assert "Open Font License" in shipped["name"].getDebugName(13)
+
+
+def test_stills_load_no_numerical_library_and_cut_no_font(tmp_path):
+    program = """
+import sys
+from regsel_teach.commands import main
+main(["export", "site", sys.argv[1], "--stills"], standalone_mode=False)
+assert not {"pandas", "scipy", "matplotlib", "fontTools"} & set(sys.modules)
+"""
+    lesson = save(tmp_path / "a.ipynb", prose("# $x^2$"))
+    subprocess.run([sys.executable, "-c", program, lesson], cwd=tmp_path, check=True)
+
+
+def test_a_derivation_has_a_box_for_each_step_and_for_its_remark(tmp_path):
+    derivation = rt.derive("cp", rt.best_model("y ~ .", rt.load_dataset("hald")))
+    cell = code("derive()", {"text/markdown": derivation._repr_markdown_()})
+    export(tmp_path, save(tmp_path / "a.ipynb", cell), "--stills")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert page.count('class="step key"') == len(derivation.steps)
+    assert page.count('class="remark"') == 1
 
 
 def test_printed_text_stays_text(tmp_path):

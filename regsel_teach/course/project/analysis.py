@@ -282,9 +282,7 @@ class Project(Reported):
         [96.0]
         """
         opened = open_table(new_data, reading)
-        opened.require(
-            self.design.cases.columns.drop(self.design.response, errors="ignore"), lambda name: None
-        )
+        opened.require(self.design.cases.columns.drop(self.design.response, errors="ignore"))
         new = opened.data
         results: dict[str, Model | Posterior] = {"chosen": self.best, "averaged": self.posterior}
         tables = [

@@ -11,7 +11,7 @@ import pandas as pd
 from ...design.case_weights import CaseWeights, weight_columns
 from ...design.columns import as_table
 from ...design.formula import parse_formula, quote
-from ...display import Report, format_significant
+from ...display import Report, format_significant, pages_of
 from ...errors import RegselError, Remedy, quoted, unknown_name
 from ...tables.bundled import is_bundled, load_dataset
 from ...tables.options import Options
@@ -39,7 +39,7 @@ def require_used_columns(table: FileTable, formula: str, case_weights: CaseWeigh
         return
     weights = weight_columns(case_weights, table.data)
     parsed = parse_formula(formula, tuple(table.data.columns), weights)
-    table.require([*weights, *parsed.response.columns], lambda name: None)
+    table.require([*weights, *parsed.response.columns])
     used = [name for expression in parsed.expressions for name in expression.columns]
     table.require(used, lambda name: Remedy("exclude", [name], f"'- {quote(name)}' in the formula"))
 
@@ -51,8 +51,7 @@ def overview(table: FileTable) -> Report:
     doubted = summary.index.isin(list(table.faults))
     summary["kind"] = np.where(doubted, "in doubt", summary["kind"])
     note = "A column that is in doubt stops the analysis only if the formula uses it."
-    pages = [summary[start : start + 64] for start in range(0, len(summary), 64)]
-    return Report(f"{len(table.data):,} rows", [*pages, note if doubted.any() else ""])
+    return Report(f"{len(table.data):,} rows", [*pages_of(summary), note if doubted.any() else ""])
 
 
 def _describe(column: pd.Series) -> dict[str, object]:

@@ -28,6 +28,7 @@ from platformdirs import user_cache_path
 
 from ...progress import progress
 from ...saving import save_text
+from ...sources import PACKAGE
 from ...stills import WIDGET_VIEW
 from ..notebooks import code_cells
 from ..refresh import execute
@@ -35,7 +36,6 @@ from ..sources import Source
 from .frames import as_webp
 from .packing import FILES_READ, REMARK, STOP, as_text
 
-PACKAGE = Path(__file__).parents[2]
 # Each notebook has a core to itself, so linear algebra gains nothing from more threads.
 FIRST_CELL = """\
 __import__("os").environ.setdefault("OMP_NUM_THREADS", "1")
