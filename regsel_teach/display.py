@@ -65,6 +65,7 @@ class Cells:
 
     @property
     def widths(self) -> list[int]:
+        """The number of characters in each column's longest cell."""
         return [max(map(len, column)) for column in zip(*self.rows, strict=True)]
 
     def padded(self, least: int = 0) -> list[list[str]]:
@@ -79,9 +80,11 @@ class Cells:
         ]
 
     def text(self) -> str:
+        """Plain text, in columns."""
         return "\n".join("  ".join(row).rstrip() for row in self.padded())
 
     def html(self) -> str:
+        """An HTML table, in which no number is broken over two lines."""
         styles = ["right;white-space:nowrap" if numeric else "left" for numeric in self.numeric]
 
         def line(row: list[str], tag: str) -> str:
@@ -106,6 +109,7 @@ class Cells:
         return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *body])
 
     def latex(self) -> str:
+        """A ``tabular`` environment."""
         kinds = [
             "r" if numeric else r"p{0.4\linewidth}" if width > LONG_CELL else "l"
             for width, numeric in zip(self.widths, self.numeric, strict=True)
