@@ -32,7 +32,7 @@ def assign(master: Path, out: Path, include: tuple[Path, ...], overwrite: bool) 
     untouched and that it answers no question.
     """
     from ..course.notebooks import save_notebook
-    from ..homework.handout import make_handout
+    from ..homework.masters import make_handout
     from ..saving import save_bytes
 
     if out.suffix != ".ipynb":
@@ -48,11 +48,11 @@ def assign(master: Path, out: Path, include: tuple[Path, ...], overwrite: bool) 
             raise RegselError(f"{path} exists, and differs. Replace it with --overwrite.")
     for path, content in files.items():
         save_bytes(content, path)
-    save_notebook(handout.copy.notebook, out)
+    save_notebook(handout.notebook, out)
 
     lists = {
-        "Removed:": handout.copy.removed or ["nothing"],
-        "Kept. Make sure that these give nothing away:": handout.copy.doubtful,
+        "Removed:": handout.removed or ["nothing"],
+        "Kept. Make sure that these give nothing away:": handout.doubtful,
         "Hand out these files together:": [str(path) for path in [out, *files]],
     }
     for heading, lines in lists.items():

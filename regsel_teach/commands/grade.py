@@ -1,16 +1,10 @@
 """``regsel-teach grade``: add a folder or zip of saved notebooks to a gradebook."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ..errors import RegselError
-
-if TYPE_CHECKING:
-    from ..homework.assignment import Assignment
-    from ..homework.grading.entries import Book, Outline
-    from ..homework.grading.judging import Judged
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 #: The folder beside the gradebook that `hand-back` writes.
@@ -73,19 +67,19 @@ def grade(
     Running it again adds late files, and keeps every mark and comment.
     """
     from ..homework.assignment import assignments_in
-    from ..homework.grading.intake import one_file_named, supply_ids, take_in
-    from ..homework.grading.judging import judge_files
-    from ..homework.grading.pages import class_page
+    from ..homework.grading.intake import judge_files, one_file_named, supply_ids, take_in
+    from ..homework.grading.outlines import outlines_of
+    from ..homework.grading.pages import class_lines, class_page, page_beside
     from ..homework.grading.roster import read_roster
     from ..homework.grading.sources import files_in
     from ..homework.grading.store import database_of, opened
     from ..saving import save_text
 
-    page = _page_beside(out, overwrite)
+    page = page_beside(out, overwrite)
     supplied = dict(map(_file_and_id, ids))
     class_list = read_roster(roster) if roster else None
     own = [assignment for path in definitions for assignment in assignments_in(path)]
-    outlines = _outlines(own, masters)
+    outlines = outlines_of(own, masters)
 
     backups = out.parent.glob(f"{out.stem}.backup-*")
     ours = [out, page, database_of(out), *backups, *definitions, *filter(None, [roster])]
@@ -104,10 +98,12 @@ def grade(
         supply_ids(book, judged, supplied)
         take_in(book, judged, skipped)
         if not any(map(book.student_of, judged.scripts)):
-            _report(book, judged, [])
+            for line in class_lines(book, [], judged.not_graded):
+                click.echo(line)
             raise RegselError(f"Nothing in {source} could be graded, so nothing was written.")
     save_text(class_page(book, judged.not_graded), page)
-    _report(book, judged, [outline for outline in book.graded if outline.name in names])
+    for line in class_lines(book, names, judged.not_graded):
+        click.echo(line)
 
     rows = [(entry, outline) for outline in book.graded for entry in book.of(outline.name)]
     n_waiting = sum(len(entry.to_mark(outline)) for entry, outline in rows)
@@ -124,22 +120,6 @@ def _quoted(path: Path) -> str:
     return f'"{path}"' if " " in str(path) else str(path)
 
 
-def _page_beside(out: Path, overwrite: bool) -> Path:
-    from ..homework.grading.earlier_rows import FIRST_PAGE
-    from ..homework.grading.pages import SIGNATURE
-
-    if out.suffix.lower() != ".csv":
-        raise RegselError(f"The gradebook is a CSV file, so its name must end in .csv, not {out}.")
-    page = out.with_suffix(".html")
-    content = page.read_bytes() if page.exists() and not overwrite else b""
-    if content and SIGNATURE.encode() not in content and FIRST_PAGE.encode() not in content:
-        raise RegselError(
-            f"{page} exists, and grade did not write it. Move it away, choose another name with "
-            "--out, or start afresh with --overwrite."
-        )
-    return page
-
-
 def _file_and_id(option: str) -> tuple[str, str]:
     from ..homework.variant import student_key
 
@@ -149,28 +129,3 @@ def _file_and_id(option: str) -> tuple[str, str]:
             'Give --id a file and the student\'s id, as in --id "hw1.ipynb=s1234567".'
         )
     return file, student_key(student)
-
-
-def _outlines(own: list["Assignment"], masters: Path | None) -> dict[str, "Outline"]:
-    from ..course.contents import LESSONS
-    from ..homework.assignments import NAMES, load_assignment
-    from ..homework.grading.outlines import masters_in, outline_of
-
-    cells = masters_in([LESSONS / "homework", masters or LESSONS / "instructor"])
-    assignments = {a.name: a for a in [*map(load_assignment, NAMES), *own]}
-    return {name: outline_of(a, cells.get(name, [])) for name, a in assignments.items()}
-
-
-def _report(book: "Book", judged: "Judged", outlines: list["Outline"]) -> None:
-    from ..homework.grading.identity import attendance
-    from ..homework.grading.pages import class_summary, remarks
-
-    for outline in outlines:
-        click.echo(f"{class_summary(book.of(outline.name), outline)}\n")
-        for file, notes in remarks(book, outline):
-            if notes != "Late.":
-                click.echo(f"{file}: {notes}")
-        for sentence in attendance(book, outline.name):
-            click.echo(sentence)
-    for file, reason in judged.not_graded:
-        click.echo(f"{file}: Not graded. {reason}")

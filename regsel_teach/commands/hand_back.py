@@ -50,10 +50,6 @@ def hand_back(
         raise unknown_name("assignment", homework, names)
     outline = book.outlines[homework or names[0]]
 
-    result = handing_back.hand_back(book, outline, export, column, zero_if_absent)
     folder = out or gradebook.parent / HAND_BACK / outline.name
-    result.save(folder)
-    for note in result.notes:
-        click.echo(note)
-    for name, contents in result.contents.items():
-        click.echo(f"{folder / name}: {contents}.")
+    for line in handing_back.hand_back(book, outline, folder, export, column, zero_if_absent):
+        click.echo(line)

@@ -22,8 +22,7 @@ def mark(gradebook: Path, definitions: tuple[Path, ...], port: int, no_browser: 
     machine can reach it.
     """
     from ..homework.assignment import assignments_in
-    from ..homework.grading.marking import Marking
-    from ..homework.grading.server import MarkingServer
+    from ..homework.grading.marking import Marking, MarkingServer
 
     own = [assignment for path in definitions for assignment in assignments_in(path)]
     marking = Marking(gradebook, own)

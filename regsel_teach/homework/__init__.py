@@ -7,11 +7,10 @@ writes an `Assignment` from `Number`, `Function`, `Choice` and `Written` questio
 
 from .assignment import Assignment
 from .assignments import load_assignment
-from .draws import Draws
 from .numeric import Function, Number
 from .questions import Choice, Mistake, Written
 from .session import Homework, start
-from .variant import Variant
+from .variant import Draws, Variant
 
 __all__ = [
     "Assignment",

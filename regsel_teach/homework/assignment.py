@@ -11,9 +11,8 @@ from typing import Any
 
 from ..display import format_number, format_terms
 from ..errors import RegselError, unknown_name
-from .draws import Draws
 from .questions import Question, Written
-from .variant import Variant, student_key
+from .variant import Draws, Variant, student_key
 
 
 class AssignmentError(RegselError):

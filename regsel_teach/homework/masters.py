@@ -1,14 +1,22 @@
-"""Master notebooks: make the student's copy of one.
+"""Make the handout from a master notebook: the student's copy, and the files that it needs.
 
 In a master, the lines from ``# BEGIN SOLUTION`` to ``# END SOLUTION`` are the instructor's alone,
 and a line that starts ``# STUDENT:`` is the student's alone. In a Markdown cell, a label such as
 "Solution", "Q1 solution" or "Rubric for q4" makes the rest of the cell the instructor's alone.
 """
 
+import ast
+import contextlib
 import copy
+import json
 import re
-from dataclasses import dataclass
+import shutil
+import sys
+import tempfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, v4
@@ -28,16 +36,35 @@ LABEL_WORD = re.compile(
     r"\w*\d\w*|[a-z]|to|for|of|the|and|model|worked|sample|question|exercise|problem|part|marking"
 )
 TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+#: Cells that go before and after the student's, to learn which files a run reads.
+BEFORE = """
+import os as _os, sys as _sys
+_opened = set()
+def _note(event, arguments):
+    if event == "open" and isinstance(arguments[0], (str, _os.PathLike)):
+        _opened.add(_os.path.abspath(arguments[0]))
+_sys.addaudithook(_note)
+"""
+AFTER = """
+import json as _json
+_modules = [getattr(module, "__dict__", {}).get("__file__") for module in [*_sys.modules.values()]]
+print(_json.dumps([name for name in [*_opened, *_modules] if isinstance(name, str)]))
+"""
+LINK = re.compile(r"""\]\(<?([^)>#"]+)|\b(?:src|href)=["']([^"'#]+)""")
+INSTALLED = (Path(sys.prefix).resolve(), Path(__file__).resolve().parents[1])
 
 
 @dataclass(frozen=True)
-class Copy:
+class Handout:
     """A master's cells as the student sees them, and what became of the rest."""
 
+    #: It has no outputs: they would show numbers from the practice data.
     notebook: NotebookNode
     removed: list[str]
     #: Lines that were kept, although they speak of a solution or a rubric.
     doubtful: list[str]
+    #: The files that go beside it, relative to the master's folder.
+    files: list[Path] = field(default_factory=list)
 
 
 def _is_label(line: str) -> bool:
@@ -89,7 +116,7 @@ def _split(lines: list[str], under_label: bool) -> tuple[list[str], list[str]]:
     return lines[:end], "\n".join(lines[end:]).strip().splitlines()
 
 
-def strip_solutions(master: Path) -> Copy:
+def strip_solutions(master: Path) -> Handout:
     """Take out what is the instructor's alone. No output or hidden metadata carries over."""
     cells, removed, doubtful = [], [], []
     private: list[str] = []
@@ -108,7 +135,7 @@ def strip_solutions(master: Path) -> Copy:
             doubtful += [f"cell {number}: “{x[:60]}”" for x in lines if PRIVATE_WORD.search(x)]
         if source := "\n".join(lines).strip("\n"):
             cells.append(_plain_cell(cell, source))
-    return Copy(v4.new_notebook(cells=cells), removed, doubtful)
+    return Handout(v4.new_notebook(cells=cells), removed, doubtful)
 
 
 def _plain_cell(cell: NotebookNode, source: str) -> NotebookNode:
@@ -119,12 +146,7 @@ def _plain_cell(cell: NotebookNode, source: str) -> NotebookNode:
     return plain
 
 
-def without_solutions(master: Path) -> NotebookNode:
-    """A master's cells as the student sees them."""
-    return strip_solutions(master).notebook
-
-
-def trial_run(notebook: NotebookNode, folder: Path, failure: str) -> NotebookNode:
+def _trial_run(notebook: NotebookNode, folder: Path, failure: str) -> NotebookNode:
     """An executed copy of a notebook. If a cell fails, the message begins with `failure`."""
     try:
         return execute(copy.deepcopy(notebook), folder)
@@ -135,8 +157,14 @@ def trial_run(notebook: NotebookNode, folder: Path, failure: str) -> NotebookNod
         raise RegselError(f"{failure} {error}") from error
 
 
-def approve(notebook: NotebookNode, executed: NotebookNode, master: Path) -> None:
-    """Refuse a solution or an id left outside the markers. Note the assignment in the copy."""
+def _try_out(notebook: NotebookNode, master: Path) -> set[Path]:
+    """Run the student's copy untouched, note its assignment in it, and return the files it read.
+
+    A solution or an id that was left outside the markers is refused.
+    """
+    cells = [v4.new_code_cell(BEFORE), *notebook.cells, v4.new_code_cell(AFTER)]
+    failure = f"Without its solutions, {master} does not run."
+    executed = _trial_run(v4.new_notebook(cells=cells), master.parent.resolve(), failure)
     for record in records_in(executed):
         if not isinstance(record, Record):
             raise record
@@ -147,20 +175,73 @@ def approve(notebook: NotebookNode, executed: NotebookNode, master: Path) -> Non
                 "# BEGIN SOLUTION and # END SOLUTION."
             )
         notebook.metadata[HANDOUT_OF] = record.assignment
-
-
-def student_copy(master: Path) -> NotebookNode:
-    """The student's copy, once a trial has shown that it runs untouched and answers nothing.
-
-    It has no outputs: they would show numbers from the practice data.
-    """
-    notebook = without_solutions(master)
-    failure = f"Without its solutions, {master} does not run."
-    approve(notebook, trial_run(notebook, master.parent, failure), master)
-    return notebook
+    return {Path(name) for name in json.loads(executed.cells[-1].outputs[0].text)}
 
 
 def student_copies(lessons: Path) -> dict[Path, NotebookNode]:
     """The copy of each of the course's masters, by the path at which it belongs."""
-    masters = sorted((lessons / "instructor").glob("homework-*.ipynb"))
-    return {lessons / "homework" / master.name: student_copy(master) for master in masters}
+    copies = {}
+    for master in sorted((lessons / "instructor").glob("homework-*.ipynb")):
+        notebook = strip_solutions(master).notebook
+        _try_out(notebook, master)
+        copies[lessons / "homework" / master.name] = notebook
+    return copies
+
+
+def make_handout(master: Path, include: Collection[Path] = ()) -> Handout:
+    """Strip a master, find the files that it needs, and show that it runs with those alone."""
+    folder, handout = master.parent.resolve(), strip_solutions(master)
+    notebook = handout.notebook
+    read = _try_out(notebook, master)
+    files = _own_files(read, folder)
+    code = [(folder / file).read_bytes() for file in files if file.suffix == ".py"]
+    # The rule for an answer may read a file, and the trial checks no answer.
+    named = [Path(text) for source in code for text in _strings(source)]
+    typed = [Path(text) for cell in notebook.cells for text in _strings(cell.source)]
+    if fixed := [path for path in [*named, *typed] if path.is_absolute() and path in read]:
+        raise RegselError(
+            f"Students will have no {fixed[0]}. Put it in {master.parent}, and name it from there."
+        )
+    files |= _own_files([folder / path for path in [*named, *_links(notebook)]], folder)
+    for path in include:
+        if not (found := _own_files([path.parent.resolve() / path.name], folder)):
+            raise RegselError(f"--include takes a file in {master.parent}, and no notebook: {path}")
+        files |= found
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        alone = Path(empty, "handout")
+        alone.mkdir()
+        for file in files:
+            (alone / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / file, alone / file)
+        failure = (
+            f"The handout does not run on its own. Put each file that it needs in {master.parent}, "
+            "and add it with --include if that is not enough."
+        )
+        _trial_run(notebook, alone, failure)
+    return replace(handout, files=sorted(files))
+
+
+def _own_files(paths: Collection[Path], folder: Path) -> set[Path]:
+    """Those that are the instructor's files in the folder. A notebook may be a master."""
+    files = set()
+    for path in paths:
+        with contextlib.suppress(OSError, ValueError):  # Not in the folder, or not a file's name
+            file = path.relative_to(folder)
+            hidden = any(part.startswith(".") or part == "__pycache__" for part in file.parts)
+            installed = any(path.is_relative_to(p) and p.is_relative_to(folder) for p in INSTALLED)
+            if path.is_file() and not hidden and not installed and file.suffix != ".ipynb":
+                files.add(file)
+    return files
+
+
+def _strings(source: str | bytes) -> Iterator[str]:
+    with contextlib.suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield node.value
+
+
+def _links(notebook: NotebookNode) -> list[Path]:
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return [Path(unquote("".join(match).strip())) for match in LINK.findall(prose)]

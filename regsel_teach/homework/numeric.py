@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import RegselError
-from .draws import Draws
 from .questions import UNREADABLE, Computed, State, Verdict
 from .tolerance import SPARE_DECIMALS, compare, distance, is_right_rounding, unit
-from .variant import Variant
+from .variant import Draws, Variant
 
 N_DRAWN = 6
 MOST_NUMBERS = 100

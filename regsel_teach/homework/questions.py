@@ -17,6 +17,8 @@ from .variant import Variant
 LONGEST_TEXT = 20_000
 #: How statsmodels, formulas and the course's tables write the intercept, which every model has.
 INTERCEPTS = ("Intercept", "1", INTERCEPT_ONLY)
+#: What a student saw above a written question, computed again for the marker, by label.
+Figures = dict[str, Any]
 
 
 class State(StrEnum):

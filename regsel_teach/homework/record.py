@@ -67,6 +67,17 @@ def as_hidden_html(content: dict[str, Any]) -> str:
     return f'<span hidden {ATTRIBUTE}="{packed}"></span>'
 
 
+def as_notebook(contents: bytes) -> Any:
+    """A notebook as plain JSON. nbformat is slow to import, and its checks are not needed."""
+    try:
+        notebook = json.loads(contents)
+    except (ValueError, RecursionError):
+        notebook = None
+    if field_of(notebook, "cells", list, None) is None:
+        raise RegselError("It is not a Jupyter notebook, or it is corrupt.")
+    return notebook
+
+
 def field_of(holder: Any, name: str, kind: Any, default: Any) -> Any:
     """A field of something that may not even be a dict, provided that it is of the right kind."""
     value = holder.get(name) if isinstance(holder, dict) else None

@@ -10,7 +10,6 @@ from ..display import Report
 from . import reports
 from .assignment import Assignment
 from .assignments import load_assignment
-from .journal import notebook_folder
 from .ledger import MASTER, Ledger
 from .numeric import Number
 from .questions import Question, State, Verdict
@@ -74,8 +73,7 @@ class Homework:
         if watch:
             watch.follow(self.student_id, self._after_cell)
             if self.student_id not in ("", MASTER):
-                folder = notebook_folder(watch.shell.user_ns)
-        self._lasting = folder is not None
+                folder = watch.folder()
         self._ledger = Ledger(assignment, self._variant, folder)
         self._last_verdicts: dict[str, Verdict] = {}
         self._hints_shown: Counter[str] = Counter()
@@ -193,14 +191,14 @@ class Homework:
         self._summarise()
 
     def _summarise(self, update: bool = False) -> None:
-        notices = [reports.NOT_SAVED] if self._lasting and self._ledger.saved is None else []
+        notices = [reports.NOT_SAVED] if self._ledger.folder and self._ledger.saved is None else []
         report = reports.summary_of(self._ledger.work(), notices)
         options = self._display_options("summary", update)
         self._show(report, State.RECORDED, self._ledger.content(), **options)
 
     def _introduce(self, update: bool = False) -> None:
         notices = [reports.DATA_CHANGED] if self._ledger.data_changed else []
-        if self._lasting:
+        if self._ledger.folder:
             notices.append(reports.so_far(self._ledger.marks.values()))
         report = reports.introduction(self._assignment.title, self._variant, notices)
         state = State.RECORDED if self.student_id else State.NOT_YET
@@ -208,7 +206,7 @@ class Homework:
         self._show(report, state, self._ledger.content(starts=True), **options)
 
     def _display_options(self, name: str, update: bool) -> dict[str, Any]:
-        if not self._lasting:
+        if not self._ledger.folder:
             return {}
         display_id = self._displays.setdefault(name, uuid.uuid4().hex)
         return {"transient": {"display_id": display_id}, "update": update}

@@ -19,6 +19,7 @@ CHECK = re.compile(r"""\.check\(\s*(?:question\s*=\s*)?["']([^"'\n]*)["']""")
 TRIPLE_QUOTES = re.compile("\"\"\"|'''")
 #: The key, in a handout's metadata, of the name of its assignment.
 HANDOUT_OF = "regsel_teach_assignment"
+Cell = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,14 @@ class Typed:
     exact: bool
 
 
-def _code(notebook: Any) -> list[str]:
+def cells_in(notebook: Any) -> list[Cell]:
+    """The kind and the text of each cell."""
     cells = field_of(notebook, "cells", list, [])
-    code = [cell for cell in cells if field_of(cell, "cell_type", str, "") == "code"]
-    return [text_of(cell, "source")[:LONGEST_CELL] for cell in code]
+    return [(text_of(cell, "cell_type"), text_of(cell, "source")) for cell in cells]
+
+
+def _code(notebook: Any) -> list[str]:
+    return [text[:LONGEST_CELL] for kind, text in cells_in(notebook) if kind == "code"]
 
 
 def _statements(source: str) -> list[ast.stmt] | None:

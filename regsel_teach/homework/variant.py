@@ -1,16 +1,21 @@
-"""One student's version of an assignment: their cases and the values that they are given."""
+"""One student's version of an assignment: their id, the draws that it seeds, and what they get.
+
+All three are the same on every machine and in every release. A change in how an id is spelled, a
+number is drawn or a fingerprint is computed spoils homework that has been handed in.
+"""
 
 import hashlib
 import json
 import unicodedata
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from ..errors import RegselError
 
@@ -19,6 +24,7 @@ if TYPE_CHECKING:
     from ..search.subsets import Subsets
 
 LONGEST_ID = 100
+Item = TypeVar("Item")
 
 
 def student_key(student_id: object) -> str:
@@ -38,6 +44,45 @@ def student_key(student_id: object) -> str:
     return key
 
 
+class Draws:
+    """A stream of random choices, fixed by the words that seed it.
+
+    NumPy may change what its generators draw, so these come from SHA-256 and whole numbers.
+
+    >>> draws = Draws("homework-1", "s1234567")
+    >>> draws.integer(1, 6), draws.decimal(0, 10), draws.sample("abcdef", 3)
+    (4, 9.5, ['b', 'e', 'f'])
+    """
+
+    def __init__(self, *seed: str) -> None:
+        self._state = json.dumps(seed).encode("ascii")
+
+    def integer(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        self._state = hashlib.sha256(self._state).digest()
+        return low + int.from_bytes(self._state, "big") % (high - low + 1)
+
+    def decimal(self, low: float, high: float, places: int = 2) -> float:
+        """A number from `low` to `high` with `places` decimals."""
+        scale = 10**places
+        return self.integer(round(low * scale), round(high * scale)) / scale
+
+    def decimals(self, count: int, low: float, high: float, places: int = 2) -> list[float]:
+        """A list of `count` such numbers."""
+        return [self.decimal(low, high, places) for _ in range(count)]
+
+    def sample(self, items: Iterable[Item], count: int) -> list[Item]:
+        """`count` different items, in the order in which they were given."""
+        pool = list(items)
+        left = list(range(len(pool)))
+        chosen = [left.pop(self.integer(0, len(left) - 1)) for _ in range(count)]
+        return [pool[position] for position in sorted(chosen)]
+
+    def cases(self, data: pd.DataFrame, count: int) -> pd.DataFrame:
+        """`count` different rows of a table, numbered afresh from 0."""
+        return data.take(self.sample(range(len(data)), count)).reset_index(drop=True)
+
+
 def _digest_of_numbers(numbers: Any) -> str:
     """A digest of the first 32 bits of each number, since machines may differ in the last."""
     fraction, exponent = np.frexp(np.asarray(numbers, dtype=float))
@@ -48,9 +93,13 @@ def _digest_of_numbers(numbers: Any) -> str:
 def _as_json(value: Any) -> Any:
     """A value as JSON that is the same on every machine, and with every version of pandas."""
     if isinstance(value, pd.DataFrame):
-        return [[str(name), _as_json(column)] for name, column in value.items()]
+        if all(map(is_numeric_dtype, value.dtypes)):  # The same digests, with no Series to make
+            columns = map(_digest_of_numbers, value.to_numpy(dtype=float, na_value=np.nan).T)
+        else:
+            columns = map(_as_json, (column for _, column in value.items()))
+        return list(zip(map(str, value.columns), columns, strict=True))
     if isinstance(value, pd.Series):
-        if pd.api.types.is_numeric_dtype(value):
+        if is_numeric_dtype(value):
             return _digest_of_numbers(value.to_numpy(dtype=float, na_value=np.nan))
         return [None if pd.isna(cell) else str(cell) for cell in value]
     if isinstance(value, Mapping):
@@ -102,10 +151,7 @@ class Variant:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the data, the formula and the given values, which changes if they do.
-
-        It is recorded with the answers, so the way in which it is computed must never change.
-        """
+        """A digest of the data, the formula and the given values, which is kept with answers."""
         described = json.dumps(_as_json([self.data, self.formula, self.given]), sort_keys=True)
         return hashlib.sha256(described.encode()).hexdigest()[:16]
 

@@ -4,11 +4,13 @@ Typing an id changes neither the outputs of other cells nor the variables that t
 variable that comes from a student's data is traced to the id under which it was computed.
 """
 
+import os
 import symtable
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 
@@ -35,6 +37,14 @@ class Watch:
     def follow(self, student: str, after_cell: Callable[[Cell], None]) -> None:
         """The cell that is running has started a homework under this id."""
         self.student, self.after_cell, self._starting = student, after_cell, True
+
+    def folder(self) -> Path:
+        """The notebook's folder, as VS Code or Jupyter names it, or else the current one."""
+        names = (self.shell.user_ns.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME"))
+        for path in map(Path, filter(None, names)):
+            if path.is_absolute() and path.is_file():
+                return path.parent
+        return Path.cwd()
 
     def post_run_cell(self, result: Any) -> None:
         """IPython's event of that name."""

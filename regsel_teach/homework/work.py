@@ -1,6 +1,6 @@
 """From a notebook's JSON to the answers that count. Nothing in the notebook is run.
 
-The student's summary and the instructor's ``grade`` both call `work_in`, so they cannot disagree.
+The student's summary and the instructor's ``grade`` both end in `work_of`, so they cannot disagree.
 """
 
 from collections import defaultdict
@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import RegselError, listing, quoted
 from .assignment import Assignment
-from .assignments import NAMES, load_assignment
+from .assignments import find_assignment
 from .questions import LONGEST_TEXT, Mistake, Question, State, Verdict, Written
 from .record import Record, records_in
 from .typed import Typed, start_in, written_in
@@ -53,8 +53,8 @@ class Work:
     student: str
     variant: Variant
     marks: Sequence[Mark]
-    #: Of the variant that the student worked on, if it was recorded.
-    fingerprint: str | None
+    #: Whether the student worked on another variant than this, so that the marks mean nothing.
+    mismatch: bool
     last_checked: float
     remarks: Sequence[str]
 
@@ -67,16 +67,6 @@ class Work:
     def out_of(self) -> float:
         """The most that `points` can be."""
         return sum(m.question.points for m in self.marks if not isinstance(m.question, Written))
-
-    @property
-    def mismatch(self) -> str:
-        """Why the marks cannot be trusted, if the student worked on another variant than this."""
-        if self.fingerprint in (None, self.variant.fingerprint):
-            return ""
-        return (
-            f"The data or given values of '{self.assignment.name}' are not those that this "
-            "student worked on. Put back the files that the students were given."
-        )
 
 
 def work_in(notebook: Any, own: Collection[Assignment] = ()) -> list[Work]:
@@ -111,26 +101,25 @@ def work_in(notebook: Any, own: Collection[Assignment] = ()) -> list[Work]:
     if not by_assignment and not faults and (name := start_in(notebook)[0]):
         by_assignment[name] = []
 
-    known = {name: load_assignment(name) for name in by_assignment if name in NAMES}
-    known |= {assignment.name: assignment for assignment in own if assignment.name in by_assignment}
+    known = {name: found for name in by_assignment if (found := find_assignment(name, own))}
     if unknown := [name[:40] for name in by_assignment if name not in known]:
         faults.append(
             f"It answers {quoted(unknown)}. Name the file that defines that assignment with "
             "--assignment."
         )
     faults = list(dict.fromkeys(faults))
-    found = []
+    works = []
     for name, assignment in known.items():
         records = by_assignment[name]
         # With two assignments in one notebook, nothing says whose "q9" a cell holds.
         typed_in = notebook if len(known) == 1 else None
         with assignment.running():
-            work = _work(assignment, records, typed_in)
+            work = work_of(assignment, records, typed_in)
         if records or any(mark.answer for mark in work.marks):
-            found.append(replace(work, remarks=[*faults, *work.remarks]))
-    if not found:
+            works.append(replace(work, remarks=[*faults, *work.remarks]))
+    if not works:
         raise RegselError(" ".join(faults) or NOTHING)
-    return found
+    return works
 
 
 def belongs(record: Record, student: str, fingerprint: str | None) -> bool:
@@ -143,7 +132,8 @@ def student_of(records: Iterable[Record]) -> Record | None:
     return max(records, key=lambda r: (bool(r.student), r.question is None, r.order), default=None)
 
 
-def _work(assignment: Assignment, records: list[Record], notebook: Any) -> Work:
+def work_of(assignment: Assignment, records: list[Record], notebook: Any) -> Work:
+    """Judge one assignment's records, and the written answers that are typed in the notebook."""
     named = student_of(records)
     student, fingerprint = (named.student, named.fingerprint) if named else ("", None)
     last_checked = max((record.time for record in records), default=0)
@@ -166,7 +156,8 @@ def _work(assignment: Assignment, records: list[Record], notebook: Any) -> Work:
     marks = marks_from(counted, assignment, variant)
     marks = _with_typed_answers(marks, notebook, variant)
     remarks += _remarks(records, marks, student, fingerprint)
-    return Work(assignment, student, variant, marks, fingerprint, last_checked, remarks)
+    mismatch = fingerprint not in (None, variant.fingerprint)
+    return Work(assignment, student, variant, marks, mismatch, last_checked, remarks)
 
 
 def marks_from(records: Iterable[Record], assignment: Assignment, variant: Variant) -> list[Mark]:

@@ -11,8 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from regsel_teach.errors import RegselError
-from regsel_teach.homework.grading.marking import Marking
-from regsel_teach.homework.grading.server import MarkingServer
+from regsel_teach.homework.grading.marking import Marking, MarkingServer
 
 from .classroom import says, work
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from regsel_teach.homework.grading import sources
-from regsel_teach.homework.grading.accounts import Account, account_of, is_late
+from regsel_teach.homework.grading.sources import Account, account_of, is_late
 
 from .classroom import RIGHT, work, zipped
 

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+import regsel_teach as rt
 from regsel_teach.course.contents import LESSONS
 from regsel_teach.course.notebooks import read_notebook
 from regsel_teach.homework import Choice, Function, Homework, Number, Written, load_assignment
@@ -117,6 +118,13 @@ def test_feedback_and_hints_do_not_hold_the_answer(name):
             # What follows "with" is the trial's input.
             texts.append(re.sub("with .* it returned", "", judge(question, wild, variant).feedback))
             assert not re.search(r"\d\.\d", " ".join(texts))
+
+
+def test_four_steps_forward_are_those_of_the_stepwise_search():
+    answer = load_assignment("homework-4").question("q2").answer
+    for v in variants("homework-4"):
+        search = rt.stepwise(v.formula, v.data, "r2", direction="forward", max_size=4)
+        assert answer(v) == list(search.steps.term[1:])
 
 
 PINNED = {

@@ -9,11 +9,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from regsel_teach import RegselError
 from regsel_teach.course.contents import LESSONS
 from regsel_teach.course.notebooks import read_notebook
-from regsel_teach.homework import Written, load_assignment
+from regsel_teach.homework import load_assignment
 from regsel_teach.homework.assignments import NAMES
-from regsel_teach.homework.masters import strip_solutions, without_solutions
+from regsel_teach.homework.masters import strip_solutions
 from regsel_teach.homework.questions import State
-from regsel_teach.homework.rubric import rubric_for
 from regsel_teach.homework.work import work_in
 from tests.markdown import linked_files
 
@@ -42,7 +41,7 @@ def test_the_master_earns_every_automatic_point_for_several_ids(name):
     for notebook in [*notebooks, read_notebook(master_of(name))]:
         (work,) = work_in(notebook)
         assert {mark.verdict.state for mark in work.marks} == {State.RIGHT, State.RECORDED}
-        assert (work.points, work.remarks, work.mismatch) == (work.out_of, [], "")
+        assert (work.points, work.remarks, work.mismatch) == (work.out_of, [], False)
 
 
 @every_assignment
@@ -54,7 +53,7 @@ def test_a_blank_copy_runs_and_earns_nothing(name):
 
 @every_assignment
 def test_the_copy_is_not_stale(name):
-    expected = [cell.source for cell in without_solutions(master_of(name)).cells]
+    expected = [cell.source for cell in strip_solutions(master_of(name)).notebook.cells]
     saved = read_notebook(copy_of(name)).cells
     assert [cell.source for cell in saved] == expected, "Run regsel-teach refresh."
     assert not any(cell.get("outputs") for cell in saved), "They would show practice data."
@@ -97,7 +96,7 @@ def test_nothing_private_survives_in_outputs_or_metadata(tmp_path):
     cell.outputs = [nbformat.v4.new_output("stream", text="42")]
     cell.metadata.note = "42"
     hidden = [new_markdown_cell(text) for text in ("## Solutions\n42", "**Rubric for q1.** 42")]
-    copy = without_solutions(write(tmp_path / "master.ipynb", cell, *hidden))
+    copy = strip_solutions(write(tmp_path / "master.ipynb", cell, *hidden)).notebook
     assert [(c.source, c.outputs, c.metadata) for c in copy.cells] == [
         ("def f():\n    return ...", [], {})
     ]
@@ -114,7 +113,7 @@ def test_nothing_private_survives_in_outputs_or_metadata(tmp_path):
 )
 def test_broken_markers_are_refused(source, tmp_path):
     with pytest.raises(RegselError, match="cell 1"):
-        without_solutions(write(tmp_path / "master.ipynb", new_code_cell(source)))
+        strip_solutions(write(tmp_path / "master.ipynb", new_code_cell(source)))
 
 
 @pytest.mark.parametrize(
@@ -134,15 +133,3 @@ def test_a_label_makes_text_private_and_a_sentence_does_not(cells, kept, tmp_pat
     copy = strip_solutions(write(tmp_path / "master.ipynb", *map(new_markdown_cell, cells)))
     assert [cell.source for cell in copy.notebook.cells] == kept
     assert len(copy.removed) == len(set(cells) - set(kept))
-
-
-@every_assignment
-def test_every_rubric_is_points_to_tick(name):
-    cells = [cell.source for cell in read_notebook(master_of(name)).cells]
-    for question in load_assignment(name).questions:
-        if isinstance(question, Written):
-            (cell,) = (text for text in cells if f"Rubric for {question.name}." in text)
-            rubric = rubric_for(question, cell)
-            assert sum(item.points for item in rubric.items) == question.points
-            assert all(item.text in cell for item in rubric.items)
-            assert not re.search(r"Rubric|\*\*", rubric.guidance)

@@ -66,12 +66,12 @@ def graded(submission, masters):
 
 
 def test_it_is_graded_from_any_folder_until_its_data_change(submission, masters):
-    assert (graded(submission, masters).points, graded(submission, masters).mismatch) == (1, "")
+    assert (graded(submission, masters).points, graded(submission, masters).mismatch) == (1, False)
     data = rt.load_dataset("hald")
     data.astype(float).to_csv(masters / "data" / "cement.csv", index=False, sep=";")
-    assert graded(submission, masters).mismatch == ""
+    assert not graded(submission, masters).mismatch
     data.assign(y=data["y"] + 0.001).to_csv(masters / "data" / "cement.csv", index=False)
-    assert "not those that this student worked on" in graded(submission, masters).mismatch
+    assert graded(submission, masters).mismatch
 
 
 @pytest.mark.parametrize(

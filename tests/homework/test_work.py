@@ -55,7 +55,7 @@ def test_saved_submissions_keep_their_marks(version, marks):
     """Never regenerate these files: they stand for notebooks that students have handed in."""
     works = [only(fixture(version, name)) for name in NAMES[: len(marks)]]
     assert [(w.points, w.remarks, w.mismatch) for w in works] == [
-        (points, [], "") for points in marks
+        (points, [], False) for points in marks
     ]
     assert works[0].marks[2].verdict.mistake.name == "misprinted AICc"
     assert {mistake.name for mistake in works[0].marks[1].mistakes} == {"log₁₀ for ln"}
@@ -152,7 +152,7 @@ def test_an_answer_from_before_the_id_is_named_until_it_is_checked_again():
 
 def test_work_with_no_id_is_judged_on_the_practice_data():
     work = only(done(RIGHT, student=""))
-    assert (work.student, work.points, work.mismatch) == ("", 1, "")
+    assert (work.student, work.points, work.mismatch) == ("", 1, False)
 
 
 def test_pasted_cells_neither_score_nor_change_the_student():

@@ -1,9 +1,11 @@
 """The course's five assignments. Their text and solutions are in the master notebooks.
 
 A released assignment's variants, trial inputs and right answers must never change: notebooks that
-were saved under one release are graded under another.
+were saved under one release are graded under another. A written question's figures repeat a cell of
+the master, and must change with it.
 """
 
+from collections.abc import Iterable
 from importlib import import_module
 
 from ...errors import unknown_name
@@ -21,3 +23,9 @@ def load_assignment(name: str) -> Assignment:
     if name not in NAMES:
         raise unknown_name("assignment", name, NAMES)
     return import_module(f".{name.replace('-', '_')}", __name__).assignment
+
+
+def find_assignment(name: str, own: Iterable[Assignment]) -> Assignment | None:
+    """The instructor's `own` assignment of that name or, failing that, the course's."""
+    by_name = {assignment.name: assignment for assignment in own}
+    return by_name.get(name) or (load_assignment(name) if name in NAMES else None)

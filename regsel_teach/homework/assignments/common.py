@@ -9,10 +9,14 @@ from ...arrays import Numbers
 from ...design.fit import Fit
 from ...scores.criteria import CRITERIA
 from ...tables.bundled import load_dataset
-from ..draws import Draws
 from ..questions import Mistake
+from ..variant import Draws
 
-_dataset = cache(load_dataset)
+
+@cache
+def _dataset(name: str) -> pd.DataFrame:
+    """A copy keeps its columns together, so that rows are taken from it twice as fast."""
+    return load_dataset(name).copy()
 
 
 def some_cases(draws: Draws, dataset: str, fewest: int, most: int) -> pd.DataFrame:

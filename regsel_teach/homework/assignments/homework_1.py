@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable
 
-from ...scores.model import Model
+import numpy as np
+
+import regsel_teach as rt
+
+from ...display import format_terms
 from ..assignment import Assignment
-from ..draws import Draws
 from ..numeric import Number
-from ..questions import Choice, Mistake, Written
-from ..variant import Variant
-from . import figures
+from ..questions import Choice, Figures, Mistake, Written
+from ..variant import Draws, Variant
 from .common import LOG10, NO_INTERCEPT, WRONG_DIRECTION, score, some_cases
 from .homework_1_functions import (
     AIC_AS_A_TEST,
@@ -46,7 +48,7 @@ def _aic(v: Variant) -> float:
     return v.model("model").score("aic")
 
 
-def _pick(v: Variant, criterion: str, extreme: Callable[..., Model]) -> Model:
+def _pick(v: Variant, criterion: str, extreme: Callable[..., rt.Model]) -> rt.Model:
     shortlist = v.once("shortlist", lambda: [v.models.model(t) for t in v.given["shortlist"]])
     return extreme(shortlist, key=lambda model: model.score(criterion))
 
@@ -58,6 +60,26 @@ def _in_units(factor: float) -> Callable[[Variant], float]:
 
 def _with_jacobian(times: float) -> Callable[[Variant], float]:
     return lambda v: _aic(v) + times * v.models.design.y.sum()
+
+
+def _noise_columns(v: Variant) -> Figures:
+    """The master's cell above q9."""
+    best, rng, rises = v.models.best("aic"), np.random.default_rng(0), []
+    for _ in range(10):
+        data = v.data.assign(noise=rng.normal(size=len(v.data)))
+        noisy = rt.all_subsets(f"{v.formula} + noise", data).model([*best.terms, "noise"])
+        rises.append(noisy.score("aic") - best.score("aic"))
+    return {"changes in AIC": ", ".join(f"{rise:.2f}" for rise in rises)}
+
+
+def _choices(v: Variant) -> Figures:
+    """The master's cell above q10."""
+    labels = {"r2": "R²", "adj_r2": "adjusted R²", "aic": "AIC", "aicc": "AICc", "bic": "BIC"}
+    figures: Figures = {"n": len(v.data), "log n": f"{np.log(len(v.data)):.2f}"}
+    for criterion, label in labels.items():
+        best = v.models.best(criterion)
+        figures[f"{label} chooses"] = f"{format_terms(best.terms)} (R² {best.score('r2'):.3f})"
+    return figures
 
 
 assignment = Assignment(
@@ -198,7 +220,7 @@ assignment = Assignment(
             "q9",
             "Within 2 of the best",
             points=3,
-            figures=figures.noise_columns,
+            figures=_noise_columns,
             rubric=["what the experiment showed", "why it had to", "what follows for the claim"],
             hints=["What is the most that AIC can rise when one coefficient is added?"],
         ),
@@ -206,7 +228,7 @@ assignment = Assignment(
             "q10",
             "Advice for the design office",
             points=3,
-            figures=figures.choices,
+            figures=_choices,
             rubric=[
                 "one model, with evidence from your table",
                 "why the criteria can differ",

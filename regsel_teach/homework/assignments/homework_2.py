@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ...scores.criteria import CRITERIA, fpe_alpha
-from ...scores.model import Model
+import numpy as np
+import pandas as pd
+
+import regsel_teach as rt
+
 from ..assignment import Assignment
-from ..draws import Draws
 from ..numeric import Number
-from ..questions import Choice, Mistake, Written
-from ..variant import Variant
-from . import figures
+from ..questions import Choice, Figures, Mistake, Written
+from ..variant import Draws, Variant
 from .common import NO_INTERCEPT, NO_VARIANCE, SD_AND_VARIANCE, WRONG_DIRECTION, some_cases
 from .homework_2_functions import MEND_SIZE, WRITE_FPE, WRITE_PRESS
 
@@ -38,7 +39,7 @@ def _own_variance(v: Variant) -> float:
 
 
 def _cp(v: Variant, **changes: Any) -> float:
-    return CRITERIA["cp"](replace(v.model("small").statistics, **changes))
+    return rt.CRITERIA["cp"](replace(v.model("small").statistics, **changes))
 
 
 def _of_patient(rule: Callable[[float, float, float], float]) -> Callable[[Variant], float]:
@@ -55,16 +56,39 @@ def _of_patient(rule: Callable[[float, float, float], float]) -> Callable[[Varia
 def _tie(v: Variant) -> float:
     """Where the two models' FPE_α cross. Each is a straight line in α."""
     at_0, at_1 = (
-        v.model("small").score(fpe_alpha(alpha)) - v.model("large").score(fpe_alpha(alpha))
+        v.model("small").score(rt.fpe_alpha(alpha)) - v.model("large").score(rt.fpe_alpha(alpha))
         for alpha in (0, 1)
     )
     return at_0 / (at_0 - at_1)
 
 
-def _worst_of_the_table(v: Variant) -> Model:
+def _worst_of_the_table(v: Variant) -> rt.Model:
     scored = v.models.scored
     rows = scored.best_of_each_size()
-    return scored.model(rows[scored.scores(fpe_alpha(v.given["alpha"]), rows).argmax()])
+    return scored.model(rows[scored.scores(rt.fpe_alpha(v.given["alpha"]), rows).argmax()])
+
+
+def _cp_by_size(v: Variant) -> Figures:
+    """The master's cell above q9."""
+    table = v.models.best_by_size(["cp"])
+    return {
+        "n": len(v.data),
+        "lowest Cp": v.models.best("cp"),
+        "Cp for p = 0, 1, 2, …": ", ".join(f"{cp:.2f}" for cp in table["cp"]),
+    }
+
+
+def _three_errors(v: Variant) -> Figures:
+    """The master's cell above q10."""
+    winner, n = v.models.best("press"), len(v.data)
+    everyone = rt.load_dataset("diabetes")[v.data.columns]
+    others = pd.concat([everyone, v.data]).drop_duplicates(keep=False)
+    mean_squares = {
+        "fitted": winner.rss / n,
+        "left out (PRESS)": winner.score("press") / n,
+        "new patients": np.mean((others["y"] - winner.fit().predict(others)) ** 2),
+    }
+    return {label: f"{np.sqrt(value):.1f}" for label, value in mean_squares.items()}
 
 
 SUBMODEL_VARIANCE = Mistake(
@@ -173,14 +197,14 @@ assignment = Assignment(
         Choice(
             "q8",
             "Choose at your own α",
-            answer=lambda v: v.models.best(fpe_alpha(v.given["alpha"])),
+            answer=lambda v: v.models.best(rt.fpe_alpha(v.given["alpha"])),
             mistakes={
                 Mistake(
                     "Cp for FPE at your α",
                     "That is the choice at α = 2, which is Cp's. Your α is larger.",
                 ): lambda v: v.models.best("cp"),
                 NO_VARIANCE: lambda v: v.models.best(
-                    fpe_alpha(v.given["alpha"] / v.models.sigma2_full)
+                    rt.fpe_alpha(v.given["alpha"] / v.models.sigma2_full)
                 ),
                 WRONG_DIRECTION: _worst_of_the_table,
             },
@@ -194,7 +218,7 @@ assignment = Assignment(
             "q9",
             "A perfect Cp",
             points=3,
-            figures=figures.cp_by_size,
+            figures=_cp_by_size,
             rubric=[
                 "the algebra for the full model",
                 "what that means for the claim",
@@ -206,7 +230,7 @@ assignment = Assignment(
             "q10",
             "What error should the clinic expect?",
             points=3,
-            figures=figures.three_errors,
+            figures=_three_errors,
             rubric=[
                 "the three figures, and why they differ",
                 "whether the second is honest, and why",

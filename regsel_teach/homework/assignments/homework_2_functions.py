@@ -8,9 +8,9 @@ import numpy as np
 from ...arrays import Floats
 from ...design.fit import Fit
 from ...scores.criteria import CRITERIA, fpe_alpha
-from ..draws import Draws
 from ..numeric import Function
 from ..questions import Mistake
+from ..variant import Draws
 from .common import NO_INTERCEPT, SD_AND_VARIANCE, WRONG_DIRECTION, one_fit, score
 
 

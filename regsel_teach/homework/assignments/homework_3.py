@@ -5,15 +5,13 @@ import math
 import numpy as np
 from scipy.special import expit, logit
 
-from ...weights.bayes_factors import log_bayes_factor, log_pseudo_bayes_factor
+import regsel_teach as rt
+
 from ...weights.link import alpha_from_log_odds
-from ...weights.posterior import Posterior
 from ..assignment import Assignment
-from ..draws import Draws
 from ..numeric import Number
-from ..questions import Choice, Mistake, Written
-from ..variant import Variant
-from . import figures
+from ..questions import Choice, Figures, Mistake, Written
+from ..variant import Draws, Variant
 from .common import ODDS, SD_AND_VARIANCE, some_cases
 from .homework_3_functions import MEND_NORMALISE, WRITE_ACCEPTANCE, WRITE_LOG_POSTERIOR, WRITE_MU
 
@@ -36,7 +34,7 @@ def _variant(draws: Draws) -> Variant:
 def _log_odds(v: Variant, prior_log_odds: float | None = None) -> float:
     """The posterior log odds of the large model against the small."""
     prior = logit(v.given["mu"]) if prior_log_odds is None else prior_log_odds
-    return log_bayes_factor(v.model("large"), v.model("small"), prior="liang") + prior
+    return rt.log_bayes_factor(v.model("large"), v.model("small"), prior="liang") + prior
 
 
 def _alpha_at_half(v: Variant, power: float, sigma_power: int = 2) -> float:
@@ -45,17 +43,42 @@ def _alpha_at_half(v: Variant, power: float, sigma_power: int = 2) -> float:
     return alpha_from_log_odds(0, len(v.data), variance ** (sigma_power / 2))
 
 
-def _posterior(v: Variant) -> Posterior:
+def _posterior(v: Variant) -> rt.Posterior:
     return v.once("posterior", lambda: v.models.posterior(alpha=v.given["alpha"]))
 
 
 def _pseudo(v: Variant) -> float:
-    return v.once("pseudo", lambda: log_pseudo_bayes_factor(v.model("large"), v.model("small")))
+    return v.once("pseudo", lambda: rt.log_pseudo_bayes_factor(v.model("large"), v.model("small")))
 
 
 def _as_in_the_paper(v: Variant) -> float:
     large, small = (v.model(name).score("liang_log_predictive") for name in ("large", "small"))
     return large - small
+
+
+def _mean_sizes(v: Variant) -> Figures:
+    """The master's cell above q9."""
+    hers = rt.all_subsets(v.formula, v.data.assign(steam=v.data["steam"] / v.given["factor"]))
+    figures: Figures = {"her units are larger by": v.given["factor"]}
+    for whose, models in [("the student's", v.models), ("hers", hers)]:
+        posteriors = {"μ = ½": models.posterior(mu=0.5), "α = 2": models.posterior(alpha=2)}
+        for prior, posterior in posteriors.items():
+            shares = posterior.size_distribution
+            mean = np.average(shares.index, weights=shares)
+            figures[f"mean size at {prior}, {whose}"] = f"{mean:.2f}"
+    return figures
+
+
+def _sampler_run(v: Variant) -> Figures:
+    """The master's cell above q10."""
+    exact = v.models.posterior(alpha=v.given["alpha"])
+    sample = rt.sample_models(v.formula, v.data, alpha=v.given["alpha"], method="metropolis")
+    gaps = (sample.inclusion - exact.inclusion).abs()
+    return {
+        "the best model's probability": exact.probability(exact.best),
+        "its share of the draws": sample.probability(exact.best),
+        "largest error in an inclusion probability": gaps.max(),
+    }
 
 
 REVERSED = Mistake("models reversed", "That is the value for the other model of the two.")
@@ -182,7 +205,7 @@ assignment = Assignment(
             "q9",
             "Two analysts, one prior",
             points=3,
-            figures=figures.mean_sizes,
+            figures=_mean_sizes,
             rubric=[
                 "what changes and what does not, with your figures",
                 "the cause",
@@ -194,7 +217,7 @@ assignment = Assignment(
             "q10",
             "Has the sampler failed?",
             points=3,
-            figures=figures.sampler_run,
+            figures=_sampler_run,
             rubric=[
                 "what a correct sampler should do here",
                 "evidence from your run",

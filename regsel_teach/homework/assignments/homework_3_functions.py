@@ -9,9 +9,9 @@ from scipy.special import expit, logit, softmax
 from ...arrays import Floats
 from ...priors.slopes import log_marginal
 from ...weights.link import log_odds_from_alpha
-from ..draws import Draws
 from ..numeric import Function
 from ..questions import Mistake
+from ..variant import Draws
 from .common import LOG10, NO_INTERCEPT, ODDS, SD_AND_VARIANCE, one_fit
 
 

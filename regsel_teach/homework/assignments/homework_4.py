@@ -1,15 +1,16 @@
 """Homework 4, on lessons 8 to 10: searching, and what selection does to inference."""
 
+from functools import cache
+
+import numpy as np
 from scipy.special import chdtrc, softmax
 
-from ...scores.model import Model
-from ...search.stepwise import stepwise
+import regsel_teach as rt
+
 from ..assignment import Assignment
-from ..draws import Draws
 from ..numeric import Number
-from ..questions import Choice, Mistake, Written
-from ..variant import Variant
-from . import figures
+from ..questions import Choice, Figures, Mistake, Written
+from ..variant import Draws, Variant
 from .common import some_cases
 from .homework_4_functions import (
     MEND_CROSS_VALIDATION,
@@ -31,17 +32,21 @@ def _variant(draws: Draws) -> Variant:
     return Variant(data, f"y ~ {' + '.join(terms)}", given)
 
 
-def _forward(v: Variant) -> Model:
-    # R² rises at every step, so the search runs until it reaches the cap.
-    return stepwise(v.formula, v.data, "r2", direction="forward", max_size=N_STEPS).best
+def _best_additions(v: Variant, chosen: list[str]) -> list[str]:
+    """The other terms, best first by the RSS that is left when each joins those `chosen`."""
+    scored, is_chosen = v.models.scored, np.isin(v.models.terms, chosen)
+    included = scored.included()
+    rows = np.flatnonzero((scored.sizes == len(chosen) + 1) & included[:, is_chosen].all(axis=1))
+    added = (included[rows] & ~is_chosen).argmax(axis=1)
+    return [v.models.terms[place] for place in added[scored.rss[rows].argsort()]]
 
 
-def _best_singly(v: Variant) -> list[str]:
-    return sorted(v.models.terms, key=lambda term: v.models.model([term]).rss)[:N_STEPS]
-
-
-def _best_of_that_size(v: Variant) -> Model:
-    return v.models.scored.model(v.models.scored.best_of_each_size()[N_STEPS])
+def _forward(v: Variant) -> list[str]:
+    """Every model is fitted already, so this takes a small part of the time of `rt.stepwise`."""
+    chosen: list[str] = []
+    for _ in range(N_STEPS):
+        chosen.append(_best_additions(v, chosen)[0])
+    return chosen
 
 
 def _triangular(k: int) -> int:
@@ -50,6 +55,29 @@ def _triangular(k: int) -> int:
 
 def _kept(v: Variant) -> float:
     return chdtrc(1, v.given["alpha"])
+
+
+@cache
+def _two_worlds() -> Figures:
+    """The master's cell above q10, which is the same for every student."""
+    worlds = [
+        ("two matter", "found", [1, 0.5, 0, 0, 0, 0, 0, 0]),
+        ("all matter", "excess_error", [0.6**j for j in range(8)]),
+    ]
+    labels = {"aic": "AIC", "bic": "BIC", "r2": "full model"}
+    figures = {}
+    for world, column, slopes in worlds:
+        table = rt.simulate.selection(slopes, n_cases=[50, 500, 5000], criteria=list(labels)).table
+        for n, row in table[column].unstack().iterrows():
+            values = (f"{label} {row[criterion]:.3f}" for criterion, label in labels.items())
+            figures[f"{world}, n = {n}: {column}"] = ", ".join(values)
+    return figures
+
+
+def _winner_by_aic(v: Variant) -> Figures:
+    """The master's cell above q11."""
+    weight = v.models.weights("aic").probabilities.max()
+    return {"AIC chooses": v.models.best("aic"), "its Akaike weight": f"{weight:.4f}"}
 
 
 assignment = Assignment(
@@ -88,12 +116,12 @@ assignment = Assignment(
                     "ranked one at a time",
                     "Those are the four that do best alone, and they have much the same "
                     "information. Each step asks what a term adds to those already in.",
-                ): _best_singly,
+                ): lambda v: _best_additions(v, [])[:N_STEPS],
                 Mistake(
                     "best subset for forward selection",
                     "That is the best model of that size. On your data forward selection misses "
                     "it, as it never removes a term.",
-                ): _best_of_that_size,
+                ): lambda v: v.models.best("r2", size=N_STEPS),
             },
             hints=[
                 "Keep a list of the chosen terms. At each step, try it with each other term added.",
@@ -184,7 +212,7 @@ assignment = Assignment(
             "q10",
             "AIC or BIC?",
             points=3,
-            figures=lambda v: figures.two_worlds(),
+            figures=lambda v: _two_worlds(),
             rubric=[
                 "what each does as n grows, with your figures",
                 "the aim of each",
@@ -196,7 +224,7 @@ assignment = Assignment(
             "q11",
             "Referee a paragraph",
             points=3,
-            figures=figures.winner_by_aic,
+            figures=_winner_by_aic,
             rubric=["three distinct faults, a point each, with a remedy for each"],
             hints=["Look at q5, q7 and q9 again."],
         ),

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ...arrays import Floats, Ints
-from ..draws import Draws
 from ..numeric import Function
 from ..questions import Mistake
+from ..variant import Draws
 from .common import NO_INTERCEPT, SD_AND_VARIANCE, score
 
 N_FOLDS = 4

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.special import comb
 
+import regsel_teach as rt
+
 from ...arrays import Floats
 from ..assignment import Assignment
-from ..draws import Draws
 from ..numeric import Number
-from ..questions import Choice, Mistake, Written
-from ..variant import Variant
-from . import figures
+from ..questions import Choice, Figures, Mistake, Written
+from ..variant import Draws, Variant
 from .common import some_cases
 from .homework_5_functions import (
     MEND_RIDGE,
@@ -30,17 +30,15 @@ def _variant(draws: Draws) -> Variant:
     return Variant(data, f"y ~ {' + '.join(data.columns.drop('y'))}", given)
 
 
-def _inflation(v: Variant, also: tuple[str, ...] = ()) -> float:
-    """A VIF is on the diagonal of the inverse of the correlation matrix."""
-    columns = [*v.models.terms, *also]
-    place = columns.index(v.given["term"])
-    return np.linalg.inv(np.corrcoef(v.data[columns].to_numpy(float).T))[place, place]
+def _correlations(v: Variant) -> Floats:
+    """The correlation matrix, with the student's term first and the response last."""
+    columns = [v.given["term"], *(term for term in v.models.terms if term != v.given["term"]), "y"]
+    return v.once("correlations", lambda: np.corrcoef(v.data[columns].to_numpy(float).T))
 
 
-def _from_one_correlation(v: Variant) -> float:
-    term = v.given["term"]
-    correlations = v.data.drop(columns=["y", term]).corrwith(v.data[term])
-    return 1 / (1 - (correlations**2).max())
+def _inflation(v: Variant) -> float:
+    """A VIF is on the diagonal of the inverse of the predictors' correlation matrix."""
+    return np.linalg.inv(_correlations(v)[:-1, :-1])[0, 0]
 
 
 def _reweighted(v: Variant, power: int) -> Floats:
@@ -51,6 +49,33 @@ def _reweighted(v: Variant, power: int) -> Floats:
 
 def _mean_size(weights: Floats) -> float:
     return float(np.average(np.arange(len(weights)), weights=weights))
+
+
+def _procedures(v: Variant) -> Figures:
+    """The master's cell above q11."""
+    methods = ["bic", "ridge", "lasso", "full"]
+    table = rt.simulate.cross_validate(v.formula, v.data, methods, folds=10, repeats=1).table
+    figures: Figures = {
+        str(method): f"mse {row['mse']:.1f} ± {row['se']:.1f}, "
+        f"excess {row['excess']:.1f} ± {row['excess_se']:.1f}"
+        for method, row in table.iterrows()
+    }
+    kept = rt.lasso(v.formula, v.data).terms
+    dropped = [term for term in v.models.terms if term not in kept] or ["nothing"]
+    return figures | {"BIC chooses": v.models.best("bic"), "the lasso drops": ", ".join(dropped)}
+
+
+def _with_useless_candidates(v: Variant) -> Figures:
+    """The master's cell above q12."""
+    noise = np.random.default_rng(0).normal(size=(8, len(v.data)))
+    wider = v.data.assign(**{f"noise{j}": column for j, column in enumerate(noise)})
+    figures = {}
+    for offered, models in {"10": v.models, "18": rt.all_subsets("y ~ .", wider)}.items():
+        for prior, mu in {"μ = ½": 0.5, "beta": rt.priors.beta(1, 1)}.items():
+            inclusion = models.g_posterior(mu=mu).inclusion  # type: ignore[arg-type]
+            real, useless = inclusion.iloc[:10].sum(), inclusion.iloc[10:].sum()
+            figures[f"{offered} candidates, {prior}"] = f"real {real:.2f}, useless {useless:.2f}"
+    return figures
 
 
 assignment = Assignment(
@@ -78,7 +103,7 @@ assignment = Assignment(
                     "response among the predictors",
                     "You have used y as one of the other columns. The response plays no part in "
                     "collinearity.",
-                ): lambda v: _inflation(v, also=("y",)),
+                ): lambda v: np.linalg.inv(_correlations(v))[0, 0],
                 Mistake(
                     "R² of the response",
                     "That uses the R² for y. You need the R² with your predictor as the response.",
@@ -87,7 +112,7 @@ assignment = Assignment(
                     "one correlation for all",
                     "That uses only the nearest other predictor. Several together can determine "
                     "a column when none does alone.",
-                ): _from_one_correlation,
+                ): lambda v: 1 / (1 - (_correlations(v)[0, 1:-1] ** 2).max()),
             },
             hints=[
                 "Fit a regression in which your predictor is the response, and y is absent.",
@@ -192,7 +217,7 @@ assignment = Assignment(
             "q11",
             "Choose or shrink?",
             points=3,
-            figures=figures.procedures,
+            figures=_procedures,
             rubric=[
                 "what the table does and does not show, with your figures",
                 "what each of BIC, ridge and the lasso assumes about the slopes",
@@ -204,7 +229,7 @@ assignment = Assignment(
             "q12",
             "Eight more measurements",
             points=3,
-            figures=figures.with_useless_candidates,
+            figures=_with_useless_candidates,
             rubric=[
                 "what each prior does with the useless columns, with your figures",
                 "why, in terms of the penalty",

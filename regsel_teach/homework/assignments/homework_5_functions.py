@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Numbers
-from ..draws import Draws
 from ..numeric import Function
 from ..questions import Mistake
+from ..variant import Draws
 from .common import LOG10, NO_INTERCEPT, SD_AND_VARIANCE
 
 N_SIZES = 12

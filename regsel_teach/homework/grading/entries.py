@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..questions import State
-from .accounts import account_of
 from .roster import Roster
+from .sources import account_of
 
 #: In place of a digest, where a gradebook's row does not say which answer it is about.
 UNKNOWN = "?"

@@ -1,30 +1,44 @@
-"""The marking screen's two jobs: show one answer, and save what the marker gave it."""
+"""The marking screen: show one answer, and save what the marker gave it.
+
+It is served to this machine alone, at an address that holds a secret.
+"""
 
 import json
+import secrets
 import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 from ...errors import RegselError
+from ...typeset.fonts import maths_style
 from ..assignment import Assignment
-from ..assignments import NAMES, load_assignment
+from ..assignments import find_assignment
 from .entries import Book, Entry, Outline, Topic, digest
-from .gradebook import notes_on
-from .identity import owners_of
-from .pages import render
+from .pages import TEMPLATES, render
+from .remarks import notes_on, owners_of
 from .sheets import as_points
 from .store import NotWrittenError, opened
 
 MOST_EARLIER_COMMENTS = 8
 LONGEST_COMMENT = 10_000
+LARGEST_REQUEST = 200_000
+#: Whatever an answer holds, the page runs only its own script, and loads nothing from elsewhere.
+POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "font-src data:; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+#: Latin and Greek letters, mathematical signs, and the alphabets of formulas.
+FORMULA_CHARACTERS = (range(0x20, 0x400), range(0x2000, 0x2B00), range(0x1D400, 0x1D800))
 Reply = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Queue:
     """One written question, and the entries that have an answer to it or a mark for it."""
 
@@ -53,9 +67,9 @@ class Marking:
 
     def __init__(self, gradebook: Path, own: Collection[Assignment] = ()) -> None:
         self._path = gradebook.resolve()
-        self._own = {assignment.name: assignment for assignment in own}
+        self._own = own
         self._working_out = threading.Lock()
-        self._figures = lru_cache(maxsize=None)(self._work_out_figures)
+        self._figures = cache(self._work_out_figures)
 
     def _with_book(self, work: Callable[[Book], Reply]) -> Reply:
         try:
@@ -80,10 +94,8 @@ class Marking:
         return {"html": render("figures.html", figures=found)}
 
     def _work_out_figures(self, name: str, question: str, student: str) -> dict[str, str] | None:
-        if name not in self._own and name not in NAMES:
-            return None
-        assignment = self._own.get(name) or load_assignment(name)
-        if question not in [asked.name for asked in assignment.questions]:
+        assignment = find_assignment(name, self._own)
+        if not assignment or question not in [asked.name for asked in assignment.questions]:
             return None
         return assignment.figures(question, assignment.variant_for(student))
 
@@ -93,8 +105,8 @@ def _seen(entry: Entry, topic: Topic) -> str:
     return digest(json.dumps([entry.points(topic), entry.comments.get(topic.name, "")]))
 
 
-def _locate(book: Book, request: Mapping[str, Any]) -> tuple[Queue, Entry] | None:
-    for queue in queues_of(book):
+def _locate(queues: list[Queue], request: Mapping[str, Any]) -> tuple[Queue, Entry] | None:
+    for queue in queues:
         if queue.topic.name == request.get("question"):
             for entry in queue.entries:
                 if [entry.number, entry.student] == [request["entry"], request["student"]]:
@@ -102,19 +114,16 @@ def _locate(book: Book, request: Mapping[str, Any]) -> tuple[Queue, Entry] | Non
     return None
 
 
-def _destination(book: Book, request: Mapping[str, Any]) -> tuple[Queue, Entry]:
-    queues, move = queues_of(book), request.get("move")
+def _destination(queues: list[Queue], request: Mapping[str, Any]) -> tuple[Queue, Entry]:
     if not queues:
         raise RegselError("The gradebook has no written answer to mark.")
-    here = _locate(book, request)
+    here, move = _locate(queues, request), request.get("move")
     if here is None:
         queue = next((queue for queue in queues if queue.waiting), queues[0])
         return queue, (queue.waiting or queue.entries)[0]
-    at = [queue.topic is here[0].topic for queue in queues].index(True)
     queue, entry = here
-    place = [other is entry for other in queue.entries].index(True)
     if move in ("next", "previous"):
-        place += 1 if move == "next" else -1
+        place = queue.entries.index(entry) + (1 if move == "next" else -1)
         return queue, queue.entries[place % len(queue.entries)]
     if move == "student":
         return queue, next((e for e in queue.entries if e.number == request["to"]), entry)
@@ -123,6 +132,7 @@ def _destination(book: Book, request: Mapping[str, Any]) -> tuple[Queue, Entry]:
         return queue, (queue.waiting or queue.entries)[0]
     if move == "unmarked":
         later = [other for other in queue.waiting if other.student > entry.student]
+        at = queues.index(queue)
         for candidate in queues[at:] + queues[:at]:
             if candidate.waiting:
                 return candidate, (later or candidate.waiting)[0]
@@ -130,9 +140,10 @@ def _destination(book: Book, request: Mapping[str, Any]) -> tuple[Queue, Entry]:
 
 
 def _screen(book: Book, request: Mapping[str, Any]) -> Reply:
-    queue, entry = _destination(book, request)
+    queues = queues_of(book)
+    queue, entry = _destination(queues, request)
     topic, outline = queue.topic, queue.outline
-    owner = owners_of(book, outline.name, book.rosters.get(outline.name))[entry.number]
+    owner = owners_of(book, outline.name)[entry.number]
     used = Counter(other.comments.get(topic.name) for other in queue.entries)
     html = render(
         "answer.html",
@@ -155,15 +166,16 @@ def _screen(book: Book, request: Mapping[str, Any]) -> Reply:
         "answer": entry.answer(topic),
         "seen": _seen(entry, topic),
     }
-    return {"html": html, "place": place, "progress": _progress(book, topic)}
+    return {"html": html, "place": place, "progress": _progress(queues, topic)}
 
 
-def _progress(book: Book, topic: Topic) -> str:
-    return render("progress.html", queues=queues_of(book), current=topic)
+def _progress(queues: list[Queue], topic: Topic) -> str:
+    return render("progress.html", queues=queues, current=topic)
 
 
 def _save(book: Book, request: Mapping[str, Any]) -> Reply:
-    here = _locate(book, request)
+    queues = queues_of(book)
+    here = _locate(queues, request)
     if here is None:
         raise RegselError("This answer is no longer in the gradebook. Reload the page.")
     topic, entry = here[0].topic, here[1]
@@ -186,4 +198,71 @@ def _save(book: Book, request: Mapping[str, Any]) -> Reply:
     # A comment on an answer that has been replaced must not displace one on the new answer.
     if not (is_changed and entry.mark(topic)):
         entry.comments[topic.name] = comment.encode(errors="replace").decode()
-    return {"seen": _seen(entry, topic), "changed": is_changed, "progress": _progress(book, topic)}
+    return {
+        "seen": _seen(entry, topic),
+        "changed": is_changed,
+        "progress": _progress(queues, topic),
+    }
+
+
+@cache
+def _maths_style() -> str:
+    return maths_style("<math" + "".join(chr(c) for codes in FORMULA_CHARACTERS for c in codes))
+
+
+class MarkingServer(ThreadingHTTPServer):
+    """Listens on `port` of the loopback address, or on any free one for 0."""
+
+    def __init__(self, marking: Marking, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.marking = marking
+        self.secret = secrets.token_urlsafe(24)
+        self.url = f"http://127.0.0.1:{self.server_port}/{self.secret}/"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: MarkingServer
+
+    def do_GET(self) -> None:
+        match self._name():
+            case "":
+                self._send(render("marking.html"), "text/html")
+            case "marking.js":
+                self._send((TEMPLATES / "marking.js").read_text("utf-8"), "text/javascript")
+            case "maths.css":
+                self._send(_maths_style(), "text/css")
+            case _:
+                self.send_error(HTTPStatus.NOT_FOUND, "Use the address that the command printed")
+
+    def do_POST(self) -> None:
+        marking = self.server.marking
+        actions = {"show": marking.show, "save": marking.save, "figures": marking.figures}
+        action, length = actions.get(self._name() or ""), self.headers.get("Content-Length", "")
+        if action is None or not length.isdecimal() or int(length) > LARGEST_REQUEST:
+            self.send_error(HTTPStatus.BAD_REQUEST)
+            return
+        try:
+            reply = action(json.loads(self.rfile.read(int(length))))
+        except (RegselError, OSError) as error:
+            reply = {"error": str(error)}
+        self._send(json.dumps(reply), "application/json")
+
+    def _name(self) -> str | None:
+        """What follows the secret in the address, or None if the secret is wrong."""
+        secret, slash, name = self.path[1:].partition("/")
+        is_right = secrets.compare_digest(secret.encode(), self.server.secret.encode())
+        return name if is_right and slash else None
+
+    def _send(self, text: str, kind: str) -> None:
+        content = text.encode()
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", f"{kind}; charset=utf-8")
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Content-Security-Policy", POLICY)
+        self.send_header("Referrer-Policy", "no-referrer")
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Requests are not logged: each holds the secret."""

@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,12 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from ...display import Report
+from ...errors import RegselError
 from ...escaping import as_html
 from ..questions import State
+from .earlier_rows import FIRST_PAGE
 from .entries import Book, Entry, Outline
-from .gradebook import notes_on
-from .identity import attendance, owners_of
+from .remarks import attendance, remarks
 from .sheets import as_points
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -117,16 +118,6 @@ def class_summary(entries: Sequence[Entry], outline: Outline) -> Report:
     return Report(outline.title, [headline, found])
 
 
-def remarks(book: Book, outline: Outline) -> list[tuple[str, str]]:
-    """Each of an assignment's rows that the instructor should look at: its file, and why."""
-    owners = owners_of(book, outline.name, book.rosters.get(outline.name))
-    return [
-        (entry.script.file or entry.student, " ".join(notes))
-        for entry in book.of(outline.name)
-        if (notes := notes_on(entry, outline, owners[entry.number]))
-    ]
-
-
 def class_page(book: Book, not_graded: Sequence[tuple[str, str]]) -> str:
     """How the class did, what needs a look, and all the written answers beside their rubrics."""
     sections = []
@@ -144,3 +135,30 @@ def class_page(book: Book, not_graded: Sequence[tuple[str, str]]) -> str:
             }
         )
     return render("class.html", sections=sections, not_graded=not_graded)
+
+
+def class_lines(
+    book: Book, assignments: Collection[str], not_graded: Sequence[tuple[str, str]]
+) -> Iterator[str]:
+    """The same in short, for the terminal."""
+    for outline in (outline for outline in book.graded if outline.name in assignments):
+        yield f"{class_summary(book.of(outline.name), outline)}\n"
+        yield from (
+            f"{file}: {notes}" for file, notes in remarks(book, outline) if notes != "Late."
+        )
+        yield from attendance(book, outline.name)
+    yield from (f"{file}: Not graded. {reason}" for file, reason in not_graded)
+
+
+def page_beside(out: Path, overwrite: bool) -> Path:
+    """Where the class's page goes, provided that it would replace no file of someone else's."""
+    if out.suffix.lower() != ".csv":
+        raise RegselError(f"The gradebook is a CSV file, so its name must end in .csv, not {out}.")
+    page = out.with_suffix(".html")
+    content = page.read_bytes() if page.exists() and not overwrite else b""
+    if content and SIGNATURE.encode() not in content and FIRST_PAGE.encode() not in content:
+        raise RegselError(
+            f"{page} exists, and grade did not write it. Move it away, choose another name with "
+            "--out, or start afresh with --overwrite."
+        )
+    return page

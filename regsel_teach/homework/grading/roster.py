@@ -8,9 +8,8 @@ from pathlib import Path
 
 from ...errors import RegselError
 from ..variant import student_key
-from .accounts import CANVAS, MOODLE, Account, account_of
 from .sheets import Row, Sheet, folded, read_sheet, unguarded
-from .sources import visible
+from .sources import CANVAS, MOODLE, Account, account_of, visible
 
 #: Names of columns that hold what a student may type as their id, the likeliest first.
 ID_COLUMNS = (

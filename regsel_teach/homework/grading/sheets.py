@@ -14,9 +14,6 @@ from pathlib import Path
 
 from ...errors import RegselError
 from ...escaping import as_spreadsheet_cell
-from ...tables.files import WORKBOOK_SIGNATURES, as_text
-from ...tables.options import Options
-from ...tables.workbook import sheet_as_text
 
 LARGEST_SHEET = 20_000_000
 SEPARATORS = ",;\t"
@@ -70,6 +67,11 @@ def read_sheet(path: Path, is_header: Callable[[Row], bool]) -> Sheet | None:
 
 
 def _text_of(path: Path) -> str:
+    # These are slow to import, and a first `grade` may have no sheet to read.
+    from ...tables.files import WORKBOOK_SIGNATURES, as_text
+    from ...tables.options import Options
+    from ...tables.workbook import sheet_as_text
+
     if path.stat().st_size > LARGEST_SHEET:
         raise RegselError(
             f"{path} is larger than {LARGEST_SHEET // 10**6} MB. Is it the right file?"

@@ -16,9 +16,8 @@ from typing import Any
 
 from ...errors import RegselError
 from ...saving import save_bytes
-from .edits import take_edits
 from .entries import Book, Entry, Given, Outline, Result, Script, Topic
-from .gradebook import Version, gradebook_csv
+from .gradebook import Version, gradebook_csv, take_edits
 from .roster import Roster
 
 FORMAT = 1

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...errors import RegselError, quoted, unknown_name
-from .accounts import CANVAS
 from .entries import Outline
 from .roster import Person, Roster, is_points_possible
 from .sheets import Row, as_number, as_points, csv_text, folded, guarded
+from .sources import CANVAS
 
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
 #: The columns that say who a student is, in the order that Canvas's importer demands.

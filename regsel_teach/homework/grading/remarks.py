@@ -1,13 +1,17 @@
-"""Whose row is it? Compare the id that was typed with the file's name and the class list."""
+"""What the instructor should know of the rows: whose each is, what needs a look, and who has none.
+
+The id that was typed is compared with the file's name and with the class list.
+"""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from ...errors import listing
-from .accounts import account_of
-from .entries import Book, Entry
+from .entries import Book, Entry, Outline
 from .roster import Person, Roster
+from .sheets import as_points
+from .sources import account_of, is_late
 
 
 @dataclass
@@ -19,9 +23,9 @@ class Owner:
     notes: list[str] = field(default_factory=list)
 
 
-def owners_of(book: Book, assignment: str, roster: Roster | None) -> dict[int, Owner]:
-    """The owner of each of an assignment's entries, by the entry's number."""
-    entries = book.of(assignment)
+def owners_of(book: Book, assignment: str, roster: Roster | None = None) -> dict[int, Owner]:
+    """Each entry's owner, by the entry's number. By default, the `roster` is the book's."""
+    entries, roster = book.of(assignment), roster or book.rosters.get(assignment)
     owners = {entry.number: _owner(entry, book, roster) for entry in entries}
     claims = Counter(owner.person for owner in owners.values() if not owner.doubts)
     for entry in entries:
@@ -70,6 +74,45 @@ def id_option(file: str, person: Person | None = None) -> str:
     option = f"{file}={person.ids[0] if person and person.ids else 'ID'}"
     harmless = re.sub(r"[^\w ./=()@,+-]", "?", option)
     return f'--id "{harmless}"'
+
+
+def notes_on(entry: Entry, outline: Outline, owner: Owner) -> list[str]:
+    """What the instructor should know of a row."""
+    script, others = entry.script, entry.scripts[1:]
+    notes = [*owner.doubts, *owner.notes]
+    if script.contents and script.typed_id != entry.student:
+        data = f"the data of '{script.typed_id}'" if script.typed_id else "the practice data"
+        notes.append(f"You gave the id. The answers were worked and judged on {data}.")
+    if is_late(script.file):
+        notes.append("Late.")
+    if others:
+        files = listing(f"{s.file} ({as_points(s.points(outline))} points)" for s in others)
+        has_most = script.points(outline) > others[0].points(outline)
+        why = "has the most points" if has_most else "is no older"
+        notes.append(f"The same id is in {files}. This file counts, as it {why}.")
+        if any(other.last_checked > script.last_checked for other in others):
+            notes.append("It is not the latest.")
+        if any(len(entry.texts(topic)) > 1 for topic in outline.written):
+            notes.append("Their written answers differ, and the page shows them all.")
+    for topic in outline.topics:
+        if script.result(topic).is_carried:
+            notes.append(f"The answer to {topic.name} is from a file that this one replaced.")
+        if lapsed := entry.lapsed_mark(topic):
+            if lapsed.points != entry.points(topic):
+                notes.append(f"{topic.name} has changed since it had {as_points(lapsed.points)}.")
+        elif not topic.is_written and entry.points(topic) != script.earned(topic):
+            notes.append(f"The checks give {topic.name} {as_points(script.earned(topic))}.")
+    return [*notes, *script.notes]
+
+
+def remarks(book: Book, outline: Outline) -> list[tuple[str, str]]:
+    """Each of an assignment's rows that the instructor should look at: its file, and why."""
+    owners = owners_of(book, outline.name)
+    return [
+        (entry.script.file or entry.student, " ".join(notes))
+        for entry in book.of(outline.name)
+        if (notes := notes_on(entry, outline, owners[entry.number]))
+    ]
 
 
 def without_rows(book: Book, assignment: str, roster: Roster) -> tuple[list[Person], list[Person]]:
