@@ -1,11 +1,12 @@
 """A regression as numbers alone. Searches, samplers and simulations need nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Numbers, Rows
+from ..arrays import Floats, Numbers
 from ..kernels.triangle import centred_triangle
 from .fit import Fit
 
@@ -34,11 +35,11 @@ class Problem:
         lengths = np.linalg.norm(triangle, axis=-2)
         return cls(n_cases, triangle / lengths[..., None, :], lengths, means)
 
-    def __getitem__(self, sets: Rows | Bools | int) -> "Problem":
-        """Some of the data sets in a batch, or one."""
-        n_cases = self.n_cases[sets] if np.ndim(self.n_cases) else self.n_cases
-        triangle, lengths, means = self.triangle[sets], self.lengths[sets], self.means[sets]
-        return replace(self, n_cases=n_cases, triangle=triangle, lengths=lengths, means=means)
+    @classmethod
+    def batch_of(cls, problems: Sequence["Problem"]) -> "Problem":
+        """Separate data sets as one batch."""
+        parts = zip(*((p.n_cases, p.triangle, p.lengths, p.means) for p in problems), strict=True)
+        return cls(*map(np.array, parts))
 
     @property
     def n_predictors(self) -> int:

@@ -78,27 +78,23 @@ def swept_by_qr(triangle: Floats, model: Bools, wanted: Ints) -> Floats:
 def swept_by_gram(gram: Floats, models: Bools, wanted: Ints) -> tuple[Floats, Floats]:
     """The rows and columns `wanted` of S, for many models. It is quicker than QR, and less exact.
 
-    `gram` is shared, or has a leading axis with one matrix for each model. Also returns how far
-    each wanted column magnifies rounding errors: its squared slopes on the model, summed.
+    Also returns how far each wanted column magnifies rounding errors: its squared slopes on the
+    model, summed.
     """
     outside = 1.0 - np.column_stack([models, np.zeros(len(models), bool)])[:, wanted]
-    place = np.full(gram.shape[-1], -1)  # of each column of the design, among those wanted
-    place[wanted] = np.arange(len(wanted))
-    wanted_gram, swept = gram[..., wanted], np.empty((*outside.shape, len(wanted)))
-    magnified = np.empty(outside.shape)
-    for rows, columns, used, own_gram in _by_size(gram, models):
+    swept, magnified = np.empty((*outside.shape, len(wanted))), np.empty(outside.shape)
+    padded = _padded(gram)
+    for rows, columns, own_gram in _by_size(padded, models):
         # C has G's column for what is outside the model, and −1 for what is inside it.
         # Then −CᵀVC is all of S, but for G itself among the columns outside.
-        c = wanted_gram[rows[:, None], columns] if gram.ndim == 3 else wanted_gram.take(columns, 0)
+        c = padded[:, wanted].take(columns, axis=0)
         c *= outside[rows, None]
-        c[~used] = 0
-        inside = np.nonzero(used & (place[columns] >= 0))
-        c[*inside, place[columns[inside]]] = -1
+        c -= columns[:, :, None] == wanted
         solved = np.linalg.solve(own_gram, c)
         swept[rows] = c.mT @ solved
         magnified[rows] = np.einsum("mij,mij->mj", solved, solved)
     among_outside = np.einsum("mi,mj->mij", outside, outside)
-    among_outside *= wanted_gram[..., wanted, :]
+    among_outside *= gram[wanted[:, None], wanted]
     return np.subtract(among_outside, swept, out=swept), magnified * outside
 
 
@@ -109,34 +105,36 @@ def rss_by_gram(gram: Floats, models: Bools) -> tuple[Floats, Floats]:
     """
     rss, smallest_pivots = np.zeros((2, len(models)))
     with_y = np.column_stack([models, np.ones(len(models), bool)])
-    for rows, _, used, own_gram in _by_size(gram, with_y):
+    for rows, columns, own_gram in _by_size(_padded(gram), with_y):
         with suppress(np.linalg.LinAlgError):
             pivots = np.linalg.cholesky(own_gram).diagonal(axis1=1, axis2=2) ** 2
-            y = np.arange(len(rows)), used.sum(axis=1) - 1
-            rss[rows], pivots[y] = pivots[y], 1
-            smallest_pivots[rows] = pivots.min(axis=1)
+            is_y = columns == len(gram) - 1
+            rss[rows], smallest_pivots[rows] = pivots[is_y], np.where(is_y, 1, pivots).min(axis=1)
     return rss, smallest_pivots
 
 
-def _by_size(gram: Floats, models: Bools) -> Iterator[tuple[Ints, Ints, Bools, Floats]]:
+def _padded(gram: Floats) -> Floats:
+    """G with a last row and column of zeros, where the unused places of `columns_of` point."""
+    padded = np.zeros((len(gram) + 1, len(gram) + 1))
+    padded[:-1, :-1] = gram
+    return padded
+
+
+def _by_size(padded: Floats, models: Bools) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Batches of models of like size: their rows, `columns_of` them, and their parts of G.
 
-    A smaller model is padded with the identity matrix, which changes no result.
+    A smaller model's part is filled up with the identity matrix, which changes no result.
     """
-    every_column, every_used = columns_of(models)
-    sizes, side = every_used.sum(axis=1), gram.shape[-1]
+    every_column, used = columns_of(models)
+    sizes = used.sum(axis=1)
     order = np.argsort(sizes)
     for batch in batches(len(order), 2 * every_column.shape[1] ** 2):
         rows = order[batch]
-        largest = sizes[rows[-1]]
-        columns, used = every_column[rows, :largest] % side, every_used[rows, :largest]
-        # One index into the flattened matrices is quicker than three.
-        starts = columns * side + (rows[:, None] * side**2 if gram.ndim == 3 else 0)
-        own_gram = gram.take(starts[:, :, None] + columns[:, None, :])
-        model, spare = np.nonzero(~used)
-        own_gram[model, spare] = own_gram[model, :, spare] = 0
-        own_gram[model, spare, spare] = 1
-        yield rows, columns, used, own_gram
+        columns = every_column[rows, : sizes[rows[-1]]] % len(padded)
+        # One index into the flattened matrix is quicker than two.
+        own_gram = padded.take(columns[:, :, None] * len(padded) + columns[:, None, :])
+        np.einsum("mii->mi", own_gram)[columns == len(padded) - 1] = 1
+        yield rows, columns, own_gram
 
 
 class SweepsInTurn:

@@ -4,6 +4,8 @@ Q changes no length and no angle. So regressing the last column of R on some of 
 the same slopes and the same RSS as in the data, and R has at most k + 1 rows, whatever n is.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Numbers, batches
@@ -54,15 +56,54 @@ def columns_of(models: Bools, spare: int = 0) -> tuple[Ints, Bools]:
     return columns, used
 
 
-def rss_by_qr(triangle: Floats, models: Bools) -> tuple[Floats, Floats]:
-    """The RSS of each model, from the triangle of its own columns, and its smallest pivot.
+class QRFits:
+    """Least squares for some models, each from the triangle of its own columns and y.
 
-    A pivot is the squared length of what the earlier columns leave of a column.
+    `triangles` is one R for all the models, or one for each. A model is a row of booleans.
+
+    >>> fits = QRFits(np.array([[2.0, 0, 3], [0, 1, 2], [0, 0, 1]]), np.array([[True, False]]))
+    >>> fits.rss.round(6), fits.slopes, fits.variance_factors
+    (array([5.]), array([[1.5, 0. ]]), array([[0.25,  nan]]))
     """
-    columns, used = columns_of(models, spare=1)
-    pivots = triangle_of(triangle.T[columns].mT).diagonal(axis1=1, axis2=2) ** 2
-    rss = pivots[np.arange(len(models)), used.sum(axis=1)]
-    return rss, pivots.min(axis=1, where=used, initial=np.inf)
+
+    def __init__(self, triangles: Floats, models: Bools) -> None:
+        columns, self._used = columns_of(models, spare=1)
+        self._models, every = models, np.arange(len(models))
+        by_column = np.broadcast_to(triangles.mT, (len(models), *triangles.mT.shape[-2:]))
+        own = by_column[every[:, None], columns].mT
+        self._own = own if models.all() else triangle_of(own)
+        # A pivot is the squared length of what the earlier columns leave of a column.
+        self._pivots = self._own.diagonal(axis1=1, axis2=2) ** 2
+        self.rss: Floats = self._pivots[every, self._used.sum(axis=1)]
+
+    @property
+    def smallest_pivots(self) -> Floats:
+        """Near 0 for a model whose columns depend on each other."""
+        return self._pivots.min(axis=1, where=self._used, initial=np.inf)
+
+    @cached_property
+    def inverses(self) -> Floats:
+        """R⁻¹ for each model, filled up with the identity matrix where the model is smaller.
+
+        The slopes' covariance is σ²R⁻¹R⁻ᵀ.
+        """
+        identity = np.eye(self._used.shape[1])
+        return np.asarray(np.linalg.inv(np.where(self._used[:, None, :], self._own, identity)))
+
+    def _by_column(self, by_place: Floats, absent: float) -> Floats:
+        values = np.full(self._models.shape, absent)
+        values[self._models] = by_place[self._used]
+        return values
+
+    @property
+    def slopes(self) -> Floats:
+        """By model and column, with 0 for a column that is left out."""
+        return self._by_column((self.inverses @ self._own[..., -1:])[..., 0], 0.0)
+
+    @property
+    def variance_factors(self) -> Floats:
+        """Each slope's variance in units of σ², with NaN for a column that is left out."""
+        return self._by_column(np.vecdot(self.inverses, self.inverses), np.nan)
 
 
 def nested_rss(triangle: Floats, order: Ints) -> Floats:

@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints, batch_size
 from ..design.design import Design
 from ..errors import RegselError
 from ..progress import progress
-from ..scores.holdout import least_squares_slopes
+from ..scores.fitting import least_squares_slopes
 from .folds import Fits, Training, require_most_predicted, require_training_cases, weights_of
 from .penalties import Penalised
 from .sizes import LADDERS, capped, ladders

@@ -21,7 +21,8 @@ from ..design.formula import parse_formula, term_name
 from ..design.frame import as_table
 from ..design.problem import Problem
 from ..errors import RegselError, listing, unknown_name, whole_number
-from ..scores.holdout import prediction_errors, project_path
+from ..scores.fitting import project_path
+from ..scores.holdout import prediction_errors
 
 #: How many folds to deal at random; or a column's name, or a label for each row of the data.
 Folds: TypeAlias = int | str | Sequence[Hashable] | np.ndarray | pd.Series

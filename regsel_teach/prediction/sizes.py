@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..design.design import Design
 from ..design.listing import count_models
 from ..kernels.sweep import sweep, swept_on_all
-from ..kernels.triangle import rss_by_qr, triangle_of
+from ..kernels.triangle import QRFits, triangle_of
 from ..scores.criteria import Criterion
 from ..scores.fitting import best_of_each_size
 from ..scores.scored import ScoredModels
@@ -140,7 +140,7 @@ def _steps(design: Design, included: Bools, adding: bool) -> Bools:
 
 def _falls_by_qr(design: Design, included: Bools, terms: Ints) -> Floats:
     """How far changing each term lowers the RSS, for each of its columns."""
-    rss = design.tss * rss_by_qr(design.problem.triangle, included[None, design.term_of_column])[0]
+    rss = design.tss * QRFits(design.problem.triangle, included[None, design.term_of_column]).rss
     return (rss - neighbour_rss(design, included, terms)) / design.space.widths[terms]
 
 

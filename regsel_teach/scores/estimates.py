@@ -13,7 +13,7 @@ from ..arrays import Bools, Floats, Ints, batches
 from ..design.fit import Fit
 from ..design.problem import Problem
 from ..errors import proportion
-from ..kernels.triangle import triangle_of
+from ..kernels.triangle import QRFits, triangle_of
 
 #: A case with more leverage than this decides its own fit.
 FULL_LEVERAGE = 1 - 1e-10
@@ -25,17 +25,15 @@ class Estimates:
 
     problem: Problem
     columns: Ints
-    triangle: Floats  #: R for these columns, each scaled to length 1
     inverse: Floats  #: R⁻¹, in the data's units
     slopes: Floats
 
     @classmethod
     def of(cls, problem: Problem, chosen: Bools) -> "Estimates":
-        columns = np.flatnonzero(chosen)
-        with_y = triangle_of(problem.triangle[:, np.append(columns, -1)])
-        triangle, explained = with_y[:-1, :-1], with_y[:-1, -1] * problem.lengths[-1]
-        inverse = np.linalg.inv(triangle) / problem.lengths[columns, None]
-        return cls(problem, columns, triangle, inverse, inverse @ explained)
+        fits, lengths = QRFits(problem.triangle, chosen[None]), problem.lengths[:-1][chosen]
+        inverse = fits.inverses[0, :-1, :-1] / lengths[:, None]
+        slopes = fits.slopes[0, chosen] * problem.lengths[-1] / lengths
+        return cls(problem, np.flatnonzero(chosen), inverse, slopes)
 
     def at(self, x: Floats) -> tuple[Floats, Floats]:
         """The fitted value for each row of the model's columns, and its variance in units of σ²."""
@@ -76,8 +74,8 @@ class Estimates:
         factors = np.vecdot(inverse, inverse)[starts]
         for term in np.flatnonzero(widths > 1):
             own = slice(starts[term], starts[term] + widths[term])
-            blocks = triangle_of(self.triangle[:, own]), triangle_of(inverse[own].T)
-            factors[term] = np.prod(np.diag(blocks[0]) * np.diag(blocks[1])) ** 2
+            blocks = self.problem.triangle[:, self.columns[own]], inverse[own].T
+            factors[term] = np.prod([np.diag(triangle_of(block)) for block in blocks]) ** 2
         return factors
 
 

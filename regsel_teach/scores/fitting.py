@@ -9,14 +9,14 @@ from ..design.listing import MOST_MODELS, ModelList
 from ..design.problem import Problem
 from ..kernels.projection import Projection, project
 from ..kernels.subsets import every_subset
-from ..kernels.triangle import rss_by_qr, triangle_of
+from ..kernels.triangle import QRFits, triangle_of
 from ..progress import progress
 from .criteria import Criterion
 
 #: About how many times more a model costs on a list than as one of all the subsets.
 COST_ON_A_LIST = 30
 #: Up to this many models, a QR decomposition of each is quicker than sharing their work.
-_FEW_MODELS = 128
+_FEW_MODELS, _FEW_NESTED_MODELS = 128, 32
 #: A column of length 1 nearly repeats others if they leave less than this of its squared length.
 NEARLY_DEPENDENT = 1e-12
 
@@ -87,9 +87,9 @@ def rss_of_models(problem: Problem, models: ModelList) -> tuple[Floats, Bools]:
     dependent = np.zeros(rss.size, bool)
     if rss.ndim == 1 and len(models) <= _FEW_MODELS:
         for part in batches(len(models), problem.triangle.size):
-            columns = models.included(part)[:, models.space.term_of_column]
-            shares, smallest_pivots = rss_by_qr(problem.triangle, columns)
-            rss[part], dependent[part] = problem.tss * shares, smallest_pivots < NEARLY_DEPENDENT
+            own = QRFits(problem.triangle, models.included(part)[:, models.space.term_of_column])
+            rss[part] = problem.tss * own.rss
+            dependent[part] = own.smallest_pivots < NEARLY_DEPENDENT
     else:
         no_probes, flat = np.empty((0, problem.n_predictors + 1)), rss.reshape(-1)
         with progress("Fitting models", rss.size) as bar:
@@ -102,10 +102,20 @@ def rss_of_models(problem: Problem, models: ModelList) -> tuple[Floats, Bools]:
     return rss.T, dependent.reshape(rss.shape).T
 
 
-def project_one(problem: Problem, columns: Bools, probes: Floats) -> Projection:
-    """One model's results for centred probes, in the data's units."""
-    fits = project(problem.triangle, columns[None], probes / problem.lengths)
-    return Projection(problem.tss * fits.rss, problem.lengths[-1] * fits.residuals, fits.leverages)
+def project_path(problem: Problem, columns: Bools, probes: Floats) -> Projection:
+    """`project`, for models that are nearly nested. The probes are centred, in the data's units."""
+    order = np.argsort(-columns.sum(axis=0), kind="stable")  # Then they begin alike.
+    with_y = np.append(order, -1)
+    scaled = probes / problem.lengths
+    return project(problem.triangle[:, with_y], columns[:, order], scaled[:, with_y])
+
+
+def least_squares_slopes(problem: Problem, columns: Bools) -> Floats:
+    """The slopes of each model (down), with 0 for the columns (across) that it leaves out."""
+    if len(columns) <= _FEW_NESTED_MODELS:
+        return QRFits(problem.triangle, columns).slopes * problem.lengths[-1] / problem.lengths[:-1]
+    unit_vectors = np.eye(problem.n_predictors, problem.n_predictors + 1)
+    return -problem.lengths[-1] * project_path(problem, columns, unit_vectors).residuals
 
 
 def scores_of_models(

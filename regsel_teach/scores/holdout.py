@@ -3,40 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..design.case_weights import CaseWeights, read_case_weights
 from ..design.frame import as_table
 from ..design.problem import Problem
 from ..errors import RegselError
-from ..kernels.projection import Projection, project
-from ..kernels.triangle import columns_of, triangle_of
+from .fitting import least_squares_slopes
 from .scored import ScoredModels
-
-#: Up to this many columns, a QR decomposition of each model is quicker than sharing their work.
-FEW_COLUMNS = 30
-
-
-def project_path(problem: Problem, columns: Bools, probes: Floats) -> Projection:
-    """`project`, for models that are nearly nested. The probes are centred, in the data's units."""
-    order = np.argsort(-columns.sum(axis=0), kind="stable")  # Then they begin alike.
-    with_y = np.append(order, -1)
-    scaled = probes / problem.lengths
-    return project(problem.triangle[:, with_y], columns[:, order], scaled[:, with_y])
-
-
-def least_squares_slopes(problem: Problem, columns: Bools) -> Floats:
-    """The slopes of each model (down), with 0 for the columns (across) that it leaves out."""
-    if problem.n_predictors > FEW_COLUMNS:
-        unit_vectors = np.eye(problem.n_predictors, problem.n_predictors + 1)
-        return -problem.lengths[-1] * project_path(problem, columns, unit_vectors).residuals
-    places, used = columns_of(columns, spare=1)
-    own = triangle_of(problem.triangle.T[places].mT)
-    # Each model's unused places hold copies of y. The identity matrix stands in for their part.
-    square = np.where(used[:, None, :], own, np.eye(used.shape[1]))
-    solved = np.linalg.solve(square, own[..., -1:] * used[..., None])[..., 0]
-    slopes = np.zeros(columns.shape)
-    slopes[columns] = solved[used]
-    return slopes * (problem.lengths[-1] / problem.lengths[:-1])
 
 
 def prediction_errors(problem: Problem, slopes: Floats, cases: Floats) -> Floats:

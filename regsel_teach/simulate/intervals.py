@@ -8,6 +8,7 @@ from scipy.special import stdtrit
 
 from ..arrays import Bools, Floats, Numbers
 from ..errors import proportion, unknown_name
+from ..kernels.triangle import QRFits
 from ..priors.quadrature import normalise
 from ..scores.criteria import Criterion, as_criterion
 from ..scores.fitting import project_models
@@ -15,7 +16,7 @@ from ..weights.mixture import Mixture
 from ..weights.weighting import DEFAULT_ALPHA, checked_alpha, liang
 from .runs import Experiment, Plan
 from .samples import Samples
-from .selecting import cost_of_selecting, estimate, every_model, select
+from .selecting import cost_of_selecting, every_model, select
 
 METHODS = ("after selection", "sample splitting", "model averaging", "full model")
 #: The numbers computed for each model, in finding the two quantiles of a mixture.
@@ -110,13 +111,13 @@ def coverage(
 
 def t_intervals(samples: Samples, included: Bools, j: int, tail: float) -> Floats:
     """The two ends (NaN without xⱼ), and xⱼ's slope in each model in the population."""
-    fits, sizes = estimate(samples.triangles, included), included.sum(axis=1)
+    fits, sizes = QRFits(samples.triangles, included), included.sum(axis=1)
     df = samples.n_cases - 1 - np.arange(included.shape[1] + 1)
     standard_errors = np.sqrt(fits.rss / df[sizes] * fits.variance_factors[:, j])
     reach = -stdtrit(df, tail)[sizes] * standard_errors
     masks = included @ 2 ** np.arange(included.shape[1])
     _, firsts, which = np.unique(masks, return_index=True, return_inverse=True)
-    population = estimate(np.tile(samples.truth.root, (len(firsts), 1, 1)), included[firsts])
+    population = QRFits(samples.truth.root, included[firsts])
     slopes = fits.slopes[:, j]
     return np.array([slopes - reach, slopes + reach, population.slopes[which, j]])
 

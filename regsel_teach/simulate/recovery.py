@@ -7,13 +7,14 @@ import pandas as pd
 
 from ..arrays import Numbers
 from ..errors import RegselError
+from ..kernels.triangle import QRFits
 from ..priors.quadrature import normalise
 from ..scores.criteria import USUAL_CRITERIA, Criteria, Criterion, as_criteria
 from ..scores.fitting import rss_of_models
 from ..weights.weighting import DEFAULT_ALPHA, boltzmann, checked_alpha, liang
 from .runs import Experiment, Plan
 from .samples import Samples
-from .selecting import cost_of_selecting, estimate, every_model, select
+from .selecting import cost_of_selecting, every_model, select
 
 
 def selection(
@@ -63,7 +64,7 @@ def selection(
     def trial(samples: Samples) -> dict[str, Numbers]:
         truth, n = samples.truth, samples.n_cases
         chosen = select(samples, rules)
-        estimates = [estimate(samples.triangles, models).slopes for models in chosen.swapaxes(0, 1)]
+        estimates = [QRFits(samples.triangles, models).slopes for models in chosen.swapaxes(0, 1)]
         excess = truth.excess_error(np.stack(estimates, axis=1), n)
         missing = (truth.included & ~chosen).any(axis=-1)
         extra = (chosen & ~truth.included).any(axis=-1)

@@ -8,9 +8,9 @@ from scipy.special import fdtrc, stdtrit
 
 from ..arrays import Bools, Floats
 from ..errors import RegselError, proportion, whole_number
+from ..kernels.triangle import QRFits
 from .runs import Experiment, Plan
 from .samples import Samples
-from .selecting import estimate
 from .truth import MOST_SLOPES
 
 STAGES = pd.Index(["all predictors", "survivors, same data", "survivors, fresh data"], name="fit")
@@ -74,7 +74,7 @@ def _regress(
     triangles: Floats, included: Bools, n_cases: int, level: float
 ) -> tuple[Floats, dict[str, Floats]]:
     """The sizes of the t statistics, and what an analyst would report of each regression."""
-    fits = estimate(triangles, included)
+    fits = QRFits(triangles, included)
     size = included.sum(axis=1)
     freedom = n_cases - size - 1
     tss = np.sum(triangles[..., -1] ** 2, axis=1)

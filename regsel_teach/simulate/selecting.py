@@ -1,8 +1,7 @@
-"""Choose a model, and fit it, for every data set in a batch."""
+"""Choose a model for every data set in a batch."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +10,10 @@ from ..design.listing import ModelList, list_models
 from ..design.problem import Problem
 from ..design.space import ModelSpace
 from ..errors import RegselError
-from ..kernels.sweep import swept_by_gram, swept_on_all
 from ..scores.criteria import Criterion
-from ..scores.fitting import best_of_each_size, rss_of_models, scores_of_models
-from .runs import WORK_OF_ONE_CALL, Plan
+from ..scores.fitting import best_of_each_size, cost_of_fitting, rss_of_models, scores_of_models
+from ..scores.scored import ScoredModels
+from .runs import WORK_OF_ONE_CALL, Plan, refuse_long_work
 from .samples import Samples
 
 MOST_PREDICTORS = 20
@@ -25,14 +24,16 @@ NO_CHOICE = -1
 def choose(
     problems: Problem,
     models: ModelList,
-    rss: Floats,
     rules: Sequence[Criterion],
-    with_cases: Iterable[Problem],
+    with_cases: Iterable[Problem] = (),
+    rss: Floats | None = None,
 ) -> Ints:
     """The row in `models` that each criterion (across) chooses for each data set (down).
 
     `with_cases` gives the same data sets one by one, if a criterion needs their cases.
     """
+    if rss is None:
+        rss, _ = rss_of_models(problems, models)
     every, chosen = np.arange(len(rss)), {}
     best = best_of_each_size(models.sizes, rss)
     least_rss = rss[every[:, None], best]
@@ -53,6 +54,23 @@ def choose(
     return np.where(comparable[:, None] & np.isfinite(losses), rows.astype(int), NO_CHOICE)
 
 
+def numbers_in_selecting(scored: ScoredModels) -> float:
+    """The memory that one resample of real data takes in `choose`, as `batches` counts it."""
+    problem = scored.design.problem
+    return (cost_of_fitting(problem, scored.models) + problem.n_cases + problem.triangle.size) / 8
+
+
+def refuse_many_selections(
+    scored: ScoredModels, rules: Sequence[Criterion], n_resamples: int, what: str
+) -> None:
+    """Stop at once if choosing among these models again in each resample would take hours."""
+    problem = scored.design.problem
+    by_case = problem.n_predictors + len(scored) * any(rule.leave_one_out for rule in rules)
+    work = cost_of_fitting(problem, scored.models) + problem.n_cases * by_case + WORK_OF_ONE_CALL
+    remedy = f"Ask for fewer {what}, set max_size, or offer fewer terms."
+    refuse_long_work(n_resamples * work, remedy)
+
+
 @lru_cache(maxsize=1)
 def every_model(n_predictors: int) -> ModelList:
     """All the subsets of so many predictors. Bit j of a model's row says if it has xⱼ."""
@@ -63,9 +81,7 @@ def every_model(n_predictors: int) -> ModelList:
 def select(samples: Samples, rules: Sequence[Criterion], rss: Floats | None = None) -> Bools:
     """The predictors that are chosen among all subsets, by sample, criterion and predictor."""
     models = every_model(samples.truth.n_predictors)
-    if rss is None:
-        rss, _ = rss_of_models(samples.problems, models)
-    rows = choose(samples.problems, models, rss, rules, map(Problem.of, samples.cases()))
+    rows = choose(samples.problems, models, rules, map(Problem.of, samples.cases()), rss)
     if (undefined := (rows == NO_CHOICE).any(axis=0)).any():
         label = rules[int(undefined.argmax())].label
         raise RegselError(f"{label} is undefined with {samples.n_cases} cases. Give more.")
@@ -82,34 +98,3 @@ def cost_of_selecting(plan: Plan, rules: Sequence[Criterion] = ()) -> int:
         )
     by_case = WORK_OF_ONE_CALL + 2**k * max(plan.sample_sizes)
     return 2**k + by_case * sum(rule.leave_one_out for rule in rules)
-
-
-class Estimates(NamedTuple):
-    """One fit for each sample. A predictor that is left out has slope 0 and variance factor NaN.
-
-    A slope's variance is σ² times its variance factor, the diagonal entry of (XᵀX)⁻¹.
-    """
-
-    slopes: Floats
-    variance_factors: Floats
-    rss: Floats
-
-
-def estimate(triangles: Floats, included: Bools) -> Estimates:
-    """Fit the model in each row of `included` to the sample with that R of centred [X y]."""
-    if included.all():
-        swept = swept_on_all(triangles)
-        return Estimates(swept[:, :-1, -1], -swept.diagonal(0, 1, 2)[:, :-1], swept[:, -1, -1])
-    # Only the columns that the largest model needs are swept, so each model's are moved forward.
-    largest = included.sum(axis=1).max()
-    order = np.argsort(~included, axis=1, kind="stable")[:, :largest]
-    run = np.arange(len(included))[:, None]
-    used = included[run, order]
-    columns = np.concatenate([triangles[run, :, order], triangles[:, None, :, -1]], axis=1)
-    swept, _ = swept_by_gram(columns @ columns.mT, used, np.arange(largest + 1))
-    slopes, factors = np.zeros(included.shape), np.full(included.shape, np.nan)
-    slopes[run, order] = swept[:, :-1, -1] * used
-    factors[run, order] = np.where(used, -swept.diagonal(axis1=1, axis2=2)[:, :-1], np.nan)
-    # The swept matrix holds the RSS too, but with few digits if the fit is nearly perfect.
-    residuals = triangles[..., -1] - np.vecdot(triangles[..., :-1], slopes[:, None])
-    return Estimates(slopes, factors, np.vecdot(residuals, residuals))

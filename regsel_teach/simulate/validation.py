@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, batch_size
 from ..design.design import Design, Options
 from ..design.listing import count_models
+from ..design.problem import Problem
 from ..display import Report, format_terms
 from ..errors import whole_number
-from ..kernels.projection import project
 from ..prediction.curves import fitted_by_least_squares
 from ..prediction.folds import (
-    OUT_OF_REACH,
     USUAL_FOLDS,
     Dealer,
     Folds,
@@ -33,9 +33,9 @@ from ..scores.criteria import Criterion
 from ..scores.holdout import mean_and_error
 from ..scores.scored import ScoredModels
 from ..search.size_cap import SizeCap
-from .resamples import Reselection
+from ..search.subsets import score_every_model
 from .runs import Experiment, average, count_runs
-from .selecting import NO_CHOICE
+from .selecting import NO_CHOICE, choose, numbers_in_selecting, refuse_many_selections
 
 METHODS = ("winner, held fixed", "selection in each fold", "intercept only")
 #: Up to this many models, it is quickest to score them all, for many folds at once.
@@ -175,12 +175,15 @@ class _Contest:
         if any(procedure not in ("lasso", "ridge", "full") for procedure in procedures):
             self.runner.note(note_on_cap(design, fewest))
 
-        self._batched: dict[Procedure, Reselection] = {}
         n_models, _ = count_models(limited.space, MOST_IN_BATCHES)
         rules = [rule for rule in procedures if isinstance(rule, Criterion)]
-        if n_models <= MOST_IN_BATCHES and not design.frame.learns_from_cases:
-            scored = [rule for rule in rules if n_models <= MOST_SCORED or not rule.leave_one_out]
-            self._batched = {rule: Reselection(limited, rule) for rule in scored}
+        #: The criteria that score every model, in many folds at once.
+        self._batched = [
+            rule
+            for rule in rules
+            if n_models <= (MOST_SCORED if rule.leave_one_out else MOST_IN_BATCHES)
+        ]
+        self._scored = score_every_model(limited) if self._batched else None
         winners = [self._winner(limited, rule) for rule in rules]
 
         self.fixed: Bools = np.zeros((1, len(design.terms)), bool)  # the models that never change
@@ -196,11 +199,10 @@ class _Contest:
             )
 
     def _winner(self, design: Design, rule: Criterion) -> Bools:
-        if rule in self._batched:
-            winner = self._batched[rule].winner
-        else:
-            chosen = self.runner.choose(design, rule)
-            winner = SizeCap(ScoredModels.of(design, chosen[None])).best(rule)
+        scored = self._scored
+        if scored is None or rule not in self._batched:
+            scored = ScoredModels.of(design, self.runner.choose(design, rule)[None])
+        winner = SizeCap(scored).best(rule)
         if design is self.design:
             self.runner.note(winner.cap_note)
         elif winner.cap_note:  # The user did not set this cap, and to raise it would not help.
@@ -208,51 +210,43 @@ class _Contest:
         return winner.included
 
     def refuse_too_many(self, n_folds: int) -> None:
-        for again in self._batched.values():
-            again.refuse_too_many(n_folds, "folds or repeats")
+        if self._scored is not None:
+            refuse_many_selections(self._scored, self._batched, n_folds, "folds or repeats")
         alone = [procedure for procedure in self.procedures if procedure not in self._batched]
         n_fits = sum(1 + USUAL_FOLDS * (procedure in NESTED) for procedure in alone)
         refuse_many_fits(self.design, n_folds * n_fits, "Ask for fewer folds or repeats.")
 
     def errors(self, fold_of_case: Ints, seed: list[int]) -> Iterator[tuple[Ints, Floats]]:
         """Each fold's cases, and their errors over √TSS by row, or NaN for no prediction."""
-        batches = {
-            rule: _in_batches(again, fold_of_case, self.fixed)
-            for rule, again in self._batched.items()
-        }
         folds = Training.on_all(self.design).without_each(fold_of_case)
-        for fold, training in enumerate(folds):
-            held_out, columns, fixed = np.flatnonzero(~training.cases), [], None
+        for fold, (training, chosen) in enumerate(self._with_choices(folds)):
+            held_out = np.flatnonzero(~training.cases)
+            models = np.vstack([self.fixed, *chosen.values()])
+            fits = fitted_by_least_squares(training.design, models)
+            fixed, of_chosen = np.hsplit(training.errors(fits, held_out), [len(self.fixed)])
+            errors = dict(zip(chosen, of_chosen.T, strict=True))
             for procedure in self.procedures:
-                if procedure in batches:
-                    own, fixed = np.hsplit(next(batches[procedure]), [1])
-                else:
+                if procedure not in self._batched:
                     fits = self.runner.fit(procedure, training, [*seed, fold])
-                    own = training.errors(fits, held_out)
-                columns.append(own)
-            if fixed is None:
-                fits = fitted_by_least_squares(training.design, self.fixed)
-                fixed = training.errors(fits, held_out)
-            yield held_out, np.hstack([fixed[:, :-1], *columns, fixed[:, -1:]])
+                    errors[procedure] = training.errors(fits, held_out)[:, 0]
+            own = [errors.get(row, np.full(len(held_out), np.nan)) for row in self.procedures]
+            yield held_out, np.column_stack([fixed[:, :-1], *own, fixed[:, -1]])
 
-
-def _in_batches(again: Reselection, fold_of_case: Ints, fixed: Bools) -> Iterator[Floats]:
-    """For each fold, the errors of the model that the others choose, and of the `fixed` ones."""
-    design = again.design
-    table, roots = np.asarray(design.problem.table), np.sqrt(weights_of(design))[:, None]
-    for batch in again.batches(int(fold_of_case.max()) + 1):
-        counts = (fold_of_case != np.arange(batch.start, batch.stop)[:, None]).astype(int)
-        problems, rows = again.choose(counts)
-        for number, row in enumerate(rows):
-            held_out, training = np.flatnonzero(counts[number] == 0), problems[number]
-            if row == NO_CHOICE:
-                yield np.full((len(held_out), 1 + len(fixed)), np.nan)
-                continue
-            models = np.vstack([again.scored.included(row), fixed])[:, design.term_of_column]
-            probes = (table[held_out] - training.means) / training.lengths * roots[held_out]
-            fits = project(training.triangle, models, probes)
-            errors = np.where(fits.leverages < OUT_OF_REACH, fits.residuals, np.nan)
-            yield errors.T * np.sqrt(training.tss / design.tss) / roots[held_out]
+    def _with_choices(
+        self, folds: Iterator[Training]
+    ) -> Iterator[tuple[Training, dict[Procedure, Bools]]]:
+        """Each fold, with the model that each batched criterion chooses there, if it can."""
+        if self._scored is None:
+            yield from ((training, {}) for training in folds)
+            return
+        models = self._scored.models
+        at_once = batch_size(numbers_in_selecting(self._scored) + self.design.x.size / 8)
+        while group := list(islice(folds, at_once)):
+            each = [training.design.problem for training in group]
+            rows = choose(Problem.batch_of(each), models, self._batched, each)
+            for training, own in zip(group, rows.tolist(), strict=True):
+                choices = zip(self._batched, own, strict=True)
+                yield training, {r: models.included(row) for r, row in choices if row != NO_CHOICE}
 
 
 def _tables(

@@ -15,7 +15,7 @@ from ..design.listing import ModelList
 from ..design.problem import Problem
 from ..priors.slopes import SlopePrior
 from ..progress import progress
-from ..scores.fitting import project_models, project_one
+from ..scores.fitting import least_squares_slopes, project_models
 from ..scores.scored import ScoredModels
 from .mixture import Mixture
 
@@ -80,8 +80,8 @@ class Average:
         x, intercept = self._coefficient_probes()
         # Moments are taken about the best model's estimates, since E[b²] − E[b]² would lose digits.
         best = self.models.included(int(self.weights.argmax()))[self.models.space.term_of_column]
-        estimates = project_one(self.problem, best, np.column_stack([x, np.zeros(len(x))]))
-        origin = intercept * self.problem.means[-1] - estimates.residuals[0]
+        slopes = least_squares_slopes(self.problem, best[None])[0]
+        origin = intercept * self.problem.means[-1] + x @ slopes
         first, second = np.zeros((2, len(x)))
         with progress("Averaging over models", self._n_components(POINTS_FOR_MOMENTS)) as bar:
             components = self._components(x, intercept, 0, POINTS_FOR_MOMENTS)

@@ -8,10 +8,10 @@ import pytest
 from regsel_teach.kernels import subsets, sweep
 from regsel_teach.kernels.projection import project
 from regsel_teach.kernels.triangle import (
+    QRFits,
     centred_triangle,
     nested_rss,
     resampled_triangles,
-    rss_by_qr,
     triangle_of,
 )
 from tests.samples import correlated
@@ -58,9 +58,23 @@ def test_the_triangle_has_the_cross_products_of_the_centred_cases(n_cases, weigh
 
 
 @seeds
-def test_a_models_own_triangle_and_nested_models(seed):
+@pytest.mark.parametrize("models", [MODELS, MODELS[:1], MODELS[-1:]])
+@pytest.mark.parametrize("shared", [True, False])
+def test_fits_from_each_models_own_triangle(seed, models, shared):
+    tables = np.array([centred(seed if shared else seed + row) for row in range(len(models))])
+    fits = QRFits(triangle_of(tables[0] if shared else tables), models)
+    unit_vectors = np.eye(K, K + 1)
+    for row, model in enumerate(models):
+        rss, residuals, leverages = direct(tables[row], model, unit_vectors)
+        assert fits.rss[row] == pytest.approx(rss)
+        assert fits.slopes[row] == pytest.approx(-residuals)
+        expected = np.where(model, leverages, np.nan)
+        assert fits.variance_factors[row] == pytest.approx(expected, nan_ok=True)
+
+
+@seeds
+def test_nested_models(seed):
     table, order = centred(seed), np.random.default_rng(seed).permutation(K)
-    assert rss_by_qr(triangle_of(table), MODELS)[0] == pytest.approx(direct_rss(table, MODELS))
     nested = [np.isin(np.arange(K), order[:size]) for size in range(K + 1)]
     assert nested_rss(triangle_of(table), order) == pytest.approx(direct_rss(table, nested))
 
@@ -107,7 +121,7 @@ def test_dependent_columns_leave_a_pivot_of_zero():
     table[:, 2] = table[:, 0] - table[:, 1]
     triangle, dependent = triangle_of(table), MODELS[:, :3].all(axis=1)
     assert ((project(triangle, MODELS, table[:0]).smallest_pivots < 1e-20) == dependent).all()
-    assert ((rss_by_qr(triangle, MODELS)[1] < 1e-20) == dependent).all()
+    assert ((QRFits(triangle, MODELS).smallest_pivots < 1e-20) == dependent).all()
 
 
 @seeds
@@ -126,9 +140,8 @@ def test_every_way_of_making_a_swept_matrix(seed):
     triangle, gram = triangle_of(table), table.T @ table
     expected = np.array([direct_swept(table, model) for model in MODELS])
     assert sweep.swept_on_all(triangle) == pytest.approx(expected[-1])
-    for grams in gram, np.tile(gram, (len(MODELS), 1, 1)):
-        found, _ = sweep.swept_by_gram(grams, MODELS, wanted)
-        assert found == pytest.approx(expected[:, wanted[:, None], wanted])
+    found, _ = sweep.swept_by_gram(gram, MODELS, wanted)
+    assert found == pytest.approx(expected[:, wanted[:, None], wanted])
     assert sweep.rss_by_gram(gram, MODELS)[0] == pytest.approx(expected[:, -1, -1])
     blocks = np.array([[0, 1, K], [2, 3, K], [4, 5, K]])
     for row in 0, 0b000011, 0b110011, 0b111111:

@@ -9,7 +9,7 @@ import pytest
 import regsel_teach as rt
 from regsel_teach.design.design import build_design
 from regsel_teach.prediction import sizes, together
-from regsel_teach.scores import holdout
+from regsel_teach.scores import fitting
 from tests.samples import correlated
 
 METHODS = ["subsets", "forward", "backward", "lasso", "ridge"]
@@ -53,7 +53,7 @@ def test_folds_searched_together_agree_with_folds_searched_alone(seed, monkeypat
     options = {"force": ["x2"] * (seed % 2), "max_size": [None, 3, None][seed % 3], "folds": 18}
     at_once = rt.tune("y ~ .", data, **options).table
     monkeypatch.setattr(together, "MOST_OPEN_MODELS", 0)
-    monkeypatch.setattr(holdout, "FEW_COLUMNS", 0)
+    monkeypatch.setattr(fitting, "_FEW_NESTED_MODELS", 0)
     pd.testing.assert_frame_equal(at_once, rt.tune("y ~ .", data, **options).table, rtol=1e-8)
 
 
