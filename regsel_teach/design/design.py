@@ -12,9 +12,8 @@ from ..arrays import Bools, Floats, Ints, Numbers
 from ..errors import RegselError, Remedy, unknown_name
 from .case_weights import CaseWeights, read_case_weights
 from .dependence import refuse_dependence, refuse_unusable_columns
-from .fit import Fit
 from .frame import ModelFrame, as_table, model_frame
-from .problem import Problem
+from .problem import Fit, Problem
 from .space import ModelSpace
 
 

@@ -56,6 +56,11 @@ class ModelSpace:
         """Whether `max_size` rules out any model."""
         return self.max_size < len(self.term_of_column)
 
+    @cached_property
+    def has_rules(self) -> bool:
+        """Whether some sets of columns are no model: they split a factor, or lack a main effect."""
+        return bool(self.needs.any() or self.widths.max() > 1)
+
     def sizes(self, included: Bools) -> Ints:
         """The number of design columns in each model, without the intercept."""
         return included @ self.widths
@@ -127,7 +132,7 @@ class ModelSpace:
 
     def pack(self, included: Bools) -> Bytes:
         """Models as bytes: free term j is bit j % 8 of byte j // 8."""
-        return np.packbits(included[..., self.free], axis=-1, bitorder="little")
+        return np.packbits(included.compress(~self.forced, axis=-1), axis=-1, bitorder="little")
 
     def unpack(self, codes: Bytes) -> Bools:
         """The inverse of `pack`."""

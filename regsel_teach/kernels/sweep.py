@@ -89,7 +89,7 @@ def swept_by_gram(gram: Floats, models: Bools, wanted: Ints) -> tuple[Floats, Fl
         # Then −CᵀVC is all of S, but for G itself among the columns outside.
         c = padded[:, wanted].take(columns, axis=0)
         c *= outside[rows, None]
-        c -= columns[:, :, None] == wanted
+        np.putmask(c, columns[:, :, None] == wanted, -1)
         solved = np.linalg.solve(own_gram, c)
         swept[rows] = c.mT @ solved
         magnified[rows] = np.einsum("mij,mij->mj", solved, solved)
@@ -128,7 +128,7 @@ def _by_size(padded: Floats, models: Bools) -> Iterator[tuple[Ints, Ints, Floats
     every_column, used = columns_of(models)
     sizes = used.sum(axis=1)
     order = np.argsort(sizes)
-    for batch in batches(len(order), 2 * every_column.shape[1] ** 2):
+    for batch in batches(len(order), 5 * every_column.shape[1] ** 2):
         rows = order[batch]
         columns = every_column[rows, : sizes[rows[-1]]] % len(padded)
         # One index into the flattened matrix is quicker than two.

@@ -49,10 +49,11 @@ def columns_of(models: Bools, spare: int = 0) -> tuple[Ints, Bools]:
     array([[ 0,  2],
            [ 1, -1]])
     """
-    sizes = np.count_nonzero(models, axis=1)
+    owners, chosen = np.divmod(np.flatnonzero(models), max(models.shape[1], 1))
+    sizes = np.bincount(owners, minlength=len(models))
     used = np.arange(sizes.max(initial=0) + spare) < sizes[:, None]
     columns = np.full(used.shape, -1)
-    columns[used] = np.nonzero(models)[1]
+    columns[used] = chosen
     return columns, used
 
 

@@ -13,10 +13,10 @@ from ..progress import progress
 from ..scores.fitting import least_squares_slopes
 from .folds import Fits, Training, require_most_predicted, require_training_cases, weights_of
 from .penalties import Penalised
-from .sizes import LADDERS, capped, ladders
+from .sizes import PATHS, capped, ladders
 
 PENALISED = ("lasso", "ridge")
-METHODS = (*LADDERS, *PENALISED)
+METHODS = ("subsets", *PATHS, *PENALISED)
 #: So many folds are searched together, if their cases take little memory.
 MOST_AT_ONCE = 16
 

@@ -10,19 +10,17 @@ from ..design.design import Design
 from ..design.listing import count_models
 from ..errors import RegselError, unknown_name
 from ..priors.models import beta
-from ..sampling.chains import Chains, Target
-from ..sampling.peaks import find_peaks
-from ..sampling.result import ModelSample
+from ..sampling.sample import draw_models
 from ..sampling.samplers import Metropolis
 from ..scores.criteria import CRITERIA, Criterion, as_criterion
 from ..scores.scored import ScoredModels
-from ..search.steps import walk
+from ..search.steps import forward_path, walk
 from ..search.subsets import score_every_model
 from ..weights.posterior import Posterior
 from ..weights.weighting import g_prior, liang
 from .curves import curve_of, fitted_by_least_squares
 from .folds import Dealer, Fits, Training
-from .sizes import MOST_SCORED, best_ladder, forward_ladder
+from .sizes import MOST_SCORED, best_ladder
 
 #: Each procedure that is not a criterion, and what it does.
 PROCEDURES = {
@@ -37,8 +35,8 @@ PROCEDURES = {
 }
 #: These cross-validate the training cases, in order to choose their own size or penalty.
 NESTED = ("subsets", "lasso", "ridge")
-#: Beyond `MOST_SCORED` models, averaging draws a sample of this shape.
-N_CHAINS, DRAWS_A_CHAIN = 20, 100
+#: Beyond `MOST_SCORED` models, averaging draws so many.
+N_DRAWS = 2000
 
 Procedure = str | Criterion
 
@@ -114,7 +112,7 @@ class Runner:
         start = design.space.forced
         if procedure == "backward" and self.is_wide:
             self.note("Backward steps start from the largest model that forward steps reach.")
-            start = forward_ladder(design).included[-1]
+            start = forward_path(design)[-1]
         elif procedure == "backward":
             start = self._every_term()
         direction = "both" if procedure == "stepwise" else procedure
@@ -130,11 +128,8 @@ class Runner:
         if count_models(design.space, MOST_SCORED)[0] <= MOST_SCORED:
             posterior = Posterior.exact(score_every_model(design), weighting)
         else:
-            self.note(f"It draws {N_CHAINS * DRAWS_A_CHAIN:,} models in each fold.")
-            target = Target(design, weighting)
-            peaks, sampler = find_peaks(target), Metropolis(Chains.scattered(target, rng, N_CHAINS))
-            drawn = sampler.collect(DRAWS_A_CHAIN, len(design.space.free), peaks)
-            posterior = ModelSample.of(sampler, drawn, N_CHAINS * DRAWS_A_CHAIN, peaks)
+            self.note(f"It draws {N_DRAWS:,} models in each fold.")
+            posterior = draw_models(design, weighting, Metropolis, N_DRAWS, rng)
         slopes = posterior.average.coefficients[0][None, 1:]
         # A wide design's models are never all in one, so there only a lost level is looked for.
         space, terms = design.space, np.ones(len(design.terms), bool)

@@ -1,6 +1,5 @@
 """One model of each size: the best, or the one that forward or backward steps reach."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +7,16 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..design.design import Design
 from ..design.listing import count_models
-from ..kernels.sweep import sweep, swept_on_all
-from ..kernels.triangle import QRFits, triangle_of
+from ..kernels.subsets import rotate_first_row_away, stored_rows
+from ..kernels.triangle import triangle_of
 from ..scores.criteria import Criterion
 from ..scores.fitting import best_of_each_size
 from ..scores.scored import ScoredModels
 from ..search.branch_and_bound import branch_and_bound
 from ..search.exact import FEW_TERMS
 from ..search.incumbents import Incumbents
-from ..search.steps import neighbour_rss, walk
+from ..search.steps import backward_path, forward_path, walk
 from ..search.subsets import score_every_model
-from .together import best_together
 
 #: The work allowed for one search, of the many in a cross-validation. It counts operations and
 #: not seconds, so that every machine gives the same answer.
@@ -29,8 +27,9 @@ SMALL_SIZES = np.array([4, 6, 8])
 MOST_SCORED = 2**15
 #: Up to this many free terms, one search serves all the folds.
 MOST_TOGETHER = 26
-#: Sweeps are accurate enough to order the terms while no variance inflation factor is above this.
-MOST_INFLATION = 1e6
+PATHS = {"forward": forward_path, "backward": backward_path}
+#: With more partly decided models than this for each fold, branch and bound is quicker.
+MOST_OPEN_MODELS = 4_000
 
 
 class Ladder(NamedTuple):
@@ -86,8 +85,7 @@ def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> L
     space = design.space
 
     def search(max_size: int, work: float) -> tuple[Incumbents, Bools]:
-        loss = rule and (lambda fit: rule.loss(rule(fit)))
-        incumbents = Incumbents(design.with_max_size(max_size), loss=loss)
+        incumbents = Incumbents(design.with_max_size(max_size), loss=rule and rule.loss_of)
         return incumbents, branch_and_bound(incumbents, most_work=work)[1]
 
     found, unproven = search(space.max_size, most_work)
@@ -102,76 +100,19 @@ def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> L
     return Ladder(included[best_of_each_size(space.sizes(included), rss)], np.flatnonzero(unproven))
 
 
-def forward_ladder(design: Design) -> Ladder:
-    """From the forced terms, add the one that lowers the RSS most for each of its columns."""
-    return Ladder(_steps(design, design.space.forced, adding=True))
-
-
-def backward_ladder(design: Design) -> Ladder:
-    """From all the terms, drop the one that raises the RSS least for each of its columns.
-
-    If all the terms would fit perfectly, it starts from the end of `forward_ladder`.
-    """
-    space = design.space
-    start = forward_ladder(design).included[-1] if design.wide else np.ones_like(space.forced)
-    path = _steps(design, start, adding=False)[::-1]
-    return Ladder(path[space.sizes(path) <= space.max_size])
-
-
-def _steps(design: Design, included: Bools, adding: bool) -> Bools:
-    """Every model on the way, until no term is left to add, or to drop."""
-    space, path, swept = design.space, [included], _swept(design, included)
-    while True:
-        room = space.max_size - space.sizes(included)
-        wanted = ~included & (space.widths <= room) if adding else included
-        if not len(terms := np.flatnonzero(wanted & space.changeable(included))):
-            return np.array(path)
-        if swept is None:
-            falls = _falls_by_qr(design, included, terms)
-            if np.isnan(falls).all():  # Each term repeats what the model holds.
-                return np.array(path)
-            term = terms[np.nanargmax(falls)]
-        else:
-            term = terms[np.argmax(swept[-1, terms] ** 2 / swept[terms, terms])]
-            sweep(swept, term)
-        included = included ^ (np.arange(len(included)) == term)
-        path.append(included)
-
-
-def _falls_by_qr(design: Design, included: Bools, terms: Ints) -> Floats:
-    """How far changing each term lowers the RSS, for each of its columns."""
-    rss = design.tss * QRFits(design.problem.triangle, included[None, design.term_of_column]).rss
-    return (rss - neighbour_rss(design, included, terms)) / design.space.widths[terms]
-
-
-def _swept(design: Design, included: Bools) -> Floats | None:
-    """The model's swept matrix, if each term is one column and sweeps can be trusted."""
-    if design.wide or design.space.widths.max() > 1:
-        return None
-    triangle = design.problem.triangle
-    on_all = swept_on_all(triangle)
-    if -on_all.diagonal().min() > MOST_INFLATION:
-        return None
-    if included.all():
-        return on_all
-    swept = triangle.T @ triangle
-    for column in np.flatnonzero(included):
-        sweep(swept, int(column))
-    return swept
-
-
 def ladders(method: str, designs: list[Design]) -> list[Ladder]:
     """A ladder for each of several designs that differ only in their cases."""
-    together = _best_ladders_together(designs) if method == "subsets" else None
-    return together or list(map(LADDERS[method], designs))
+    if method in PATHS:
+        return [Ladder(PATHS[method](design)) for design in designs]
+    return _best_ladders_together(designs) or list(map(best_ladder, designs))
 
 
 def _best_ladders_together(designs: list[Design]) -> list[Ladder] | None:
+    """With about 20 terms, NumPy's calls cost more than its arithmetic, so the folds share them."""
     space, n_forced = designs[0].space, int(designs[0].space.forced.sum())
-    has_rules = space.needs.any() or space.widths.max() > 1
-    if has_rules or not 1 < len(space.free) <= MOST_TOGETHER or any(d.wide for d in designs):
+    if space.has_rules or not 1 < len(space.free) <= MOST_TOGETHER or any(d.wide for d in designs):
         return None
-    steps = _steps(designs[0], np.ones_like(space.forced), adding=False)
+    steps = backward_path(designs[0].with_max_size(len(space.terms)))
     order = np.lexsort((-steps.sum(axis=0), ~space.forced))  # Those dropped last go first.
     triangles = np.array([design.problem.triangle for design in designs])
     free = triangle_of(triangles[..., np.append(order, -1)])[:, n_forced:, n_forced:]
@@ -182,8 +123,54 @@ def _best_ladders_together(designs: list[Design]) -> list[Ladder] | None:
     return list(map(Ladder, included))
 
 
-LADDERS: dict[str, Callable[[Design], Ladder]] = {
-    "subsets": best_ladder,
-    "forward": forward_ladder,
-    "backward": backward_ladder,
-}
+class _Best:
+    """The best models so far. Fold f and size p have the place f(k + 1) + p."""
+
+    def __init__(self, n_folds: int, n_columns: int, max_size: int) -> None:
+        allowed = np.arange(n_columns + 1) <= max_size
+        self.rss = np.tile(np.where(allowed, np.inf, -np.inf), n_folds)
+        self.masks = np.zeros(len(self.rss), np.int64)  #: bit j says if column j is in
+
+    def offer(self, rows: list[Floats], places: Ints, masks: Ints, n_decided: int) -> None:
+        """Try each model with none, one, two … of its undecided columns, in their order."""
+        explained = [row[0] * row[-1] ** 2 for row in rows[:-1]]
+        rss = np.cumsum([rows[-1][0], *explained[::-1]], axis=0)[::-1]
+        wanted = places + np.arange(len(rss))[:, None]
+        added, model = np.nonzero(rss < self.rss[wanted])
+        wanted, rss = wanted[added, model], rss[added, model]
+        np.minimum.at(self.rss, wanted, rss)
+        won = rss == self.rss[wanted]
+        self.masks[wanted[won]] = masks[model[won]] + ((2 ** added[won] - 1) << n_decided)
+
+
+def best_together(triangles: Floats, max_size: int) -> Bools | None:
+    """The columns of least RSS by triangle and size, or None if too little can be ruled out.
+
+    The columns are decided in turn, as in ``kernels.subsets``, so the most useful should be first.
+    A partly decided model is given up if, even with every undecided column, it fits no better than
+    the best model of its present size.
+
+    >>> triangle = np.array([[1.0, 0, 2], [0, 1, 3], [0, 0, 1]])
+    >>> best_together(triangle[None], max_size=1).tolist()
+    [[[False, False], [False, True]]]
+    """
+    n_folds, n_columns = len(triangles), triangles.shape[-1] - 1
+    rows = stored_rows(triangles)
+    places, masks = np.arange(n_folds) * (n_columns + 1), np.zeros(n_folds, np.int64)
+    best = _Best(n_folds, n_columns, max_size)
+    best.offer(rows, places, masks, 0)
+    for column in range(n_columns - 1):
+        if len(places) > MOST_OPEN_MODELS * n_folds:
+            return None
+        without = rotate_first_row_away(rows)
+        best.offer(without, places, masks, column + 1)
+        dropping = np.flatnonzero(without[-1][0] < best.rss[places])
+        keeping = np.flatnonzero(rows[-1][0] < best.rss[places + 1])
+        rows = [
+            np.concatenate([dropped.take(dropping, axis=1), kept.take(keeping, axis=1)], axis=1)
+            for dropped, kept in zip(without, rows[1:], strict=True)
+        ]
+        places = np.concatenate([places[dropping], places[keeping] + 1])
+        masks = np.concatenate([masks[dropping], masks[keeping] + 2**column])
+    found = best.masks.reshape(n_folds, -1)[:, : max_size + 1, None]
+    return (found >> np.arange(n_columns)) & 1 == 1

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.special import betaln, expit, logit
 
 from ..arrays import Numbers
@@ -67,6 +68,17 @@ def beta(a: float = 1, b: float = 1) -> BetaMu:
         if not 1e-6 <= finite_number(name, value) <= 1e6:
             raise RegselError(f"{name} must be from 1e-6 to 1e6, not {value:g}. Try beta(1, 1).")
     return BetaMu(float(a), float(b))
+
+
+def size_penalty(on_models: ModelPrior, g: float, size: Numbers, n_predictors: int) -> Numbers:
+    """The α for one more column, in a model that has `size` of them, under the g-prior.
+
+    >>> size_penalty(beta(1, 1), 45, np.array([0, 2, 4]), 5).round(2)
+    array([7.05, 3.83, 0.61])
+    """
+    larger = on_models.log_weight(size + 1, n_predictors)
+    smaller = on_models.log_weight(size, n_predictors)
+    return np.log1p(g) - 2 * (larger - smaller)
 
 
 def as_model_prior(mu: float | ModelPrior) -> ModelPrior:

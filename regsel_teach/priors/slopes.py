@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit, gammaln
 
 from ..arrays import Floats, Ints, Numbers
-from ..design.fit import Fit
+from ..design.problem import Fit
 from ..errors import RegselError, finite_number
 from ..interpolation import Interpolant
 from .quadrature import gauss_rule, normalise, trapezium_rule
@@ -207,6 +207,34 @@ def zellner_siow() -> ZellnerSiow:
     ('x1', 'x2')
     """
     return ZellnerSiow()
+
+
+#: The search for a break-even point ends where RSS has fallen by a factor of e³⁰.
+_LARGEST_LOG_RATIO = 30.0
+_HALVINGS = 50
+
+
+def break_even(on_slopes: SlopePrior, n_cases: int, size: int, r2: Floats) -> Floats:
+    """The fall in n log RSS at which one more column has a Bayes factor of 1, for each R².
+
+    It is infinite where even a perfect fit would not be enough. The method is bisection.
+
+    >>> break_even(FixedG(13), 13, 2, np.array([0.5, 0.99])).round(2)
+    array([3.36,  inf])
+    """
+    sizes = np.full(len(r2), float(size))
+    smaller = on_slopes.log_weight(Fit(n_cases, sizes, 1 - r2, tss=1.0))
+
+    def is_enough(log_ratio: Floats) -> Numbers:
+        larger = Fit(n_cases, sizes + 1, (1 - r2) * np.exp(-log_ratio), tss=1.0)
+        return on_slopes.log_weight(larger) > smaller
+
+    low, high = np.zeros(len(r2)), np.full(len(r2), _LARGEST_LOG_RATIO)
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        enough = is_enough(middle)
+        low, high = np.where(enough, low, middle), np.where(enough, middle, high)
+    return np.where(high < _LARGEST_LOG_RATIO, n_cases * high, np.inf)
 
 
 def as_g_prior(g: float | SlopePrior | None, n_cases: int) -> SlopePrior:

@@ -93,21 +93,32 @@ def sample_models(
     rng = np.random.default_rng(whole_number("seed", seed))
     design = build_design(formula, data, options)
     design.require_fittable()
-    n_free = max(len(design.space.free), 1)
-    thin = n_free if thin is None else whole_number("thin", thin, least=1)
-    _check_effort(design, draws, thin)
-    aim = Target(design, _weighting(design, target.lower(), alpha, mu, g, prior))
-
-    # More chains are quicker in NumPy, and longer ones forget their start. A larger job gets both.
-    n_passes = min(draws, draws * thin / n_free)
-    n_chains = min(max(round(math.sqrt(n_passes / 8)), FEWEST_CHAINS), MOST_CHAINS)
-    peaks = find_peaks(aim)
-    sampler = METHODS[method.lower()](Chains.scattered(aim, rng, n_chains))
-    drawn = sampler.collect(math.ceil(draws / n_chains), thin, peaks)
-    sample = ModelSample.of(sampler, drawn, draws, peaks)
+    weighting = _weighting(design, target.lower(), alpha, mu, g, prior)
+    sample = draw_models(design, weighting, METHODS[method.lower()], draws, rng, thin)
     if not sample.converged:
         warnings.warn(sample.diagnostics.verdict, ConvergenceWarning, stacklevel=2)
     return sample
+
+
+def draw_models(
+    design: Design,
+    weighting: Weighting,
+    method: type[Metropolis],
+    draws: int,
+    rng: np.random.Generator,
+    thin: int | None = None,
+) -> ModelSample:
+    """Look for the peaks, scatter some chains, and run them."""
+    n_free = max(len(design.space.free), 1)
+    thin = n_free if thin is None else whole_number("thin", thin, least=1)
+    _check_effort(design, draws, thin)
+    # More chains are quicker in NumPy, and longer ones forget their start. A larger job gets both.
+    n_passes = min(draws, draws * thin / n_free)
+    n_chains = min(max(round(math.sqrt(n_passes / 8)), FEWEST_CHAINS), MOST_CHAINS)
+    peaks = find_peaks(target := Target(design, weighting))
+    sampler = method(Chains.scattered(target, rng, n_chains))
+    drawn = sampler.collect(math.ceil(draws / n_chains), thin, peaks)
+    return ModelSample.of(sampler, drawn, draws, peaks)
 
 
 def _weighting(

@@ -7,9 +7,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..progress import progress
-from .add_drop import Pass, add_or_drop
 from .chains import Chains, Weighed
-from .moves import crossover, exchange, jump, swap
+from .moves import Pass, add_or_drop, crossover, exchange, jump, swap
 from .peaks import MARGIN, NearPeaks
 
 FEWEST_WARM_UP_ROUNDS = 32

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import betaln
 
 from ..arrays import Floats, Numbers
-from ..design.fit import Fit
+from ..design.problem import Fit
 from ..errors import RegselError, Remedy, finite_number, unknown_name
 
 #: A case whose leverage is this near 1 cannot be predicted from the others.
@@ -80,6 +80,10 @@ class Criterion:
         """Scores turned so that lower is better. An undefined score never wins."""
         return np.where(np.isnan(scores), np.inf, -scores if self.higher_is_better else scores)
 
+    def loss_of(self, fit: Fit) -> Numbers:
+        """The `loss` of some models' scores."""
+        return self.loss(self(fit))
+
     @cached_property
     def on_likelihood_scale(self) -> bool:
         """Whether it is −2 log likelihood plus a penalty, so that exp(−score/2) is a weight.
@@ -90,7 +94,7 @@ class Criterion:
             return False
         n, variance = 10**6, np.array([[0.01], [100.0]])
         fit = Fit(n, np.ones(2), variance * [n, n + 1], 2 * n * variance, variance)
-        return bool(np.allclose(np.diff(self.loss(self(fit))), 1, atol=1e-3))
+        return bool(np.allclose(np.diff(self.loss_of(fit)), 1, atol=1e-3))
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """Pickle a criterion of this module by its name."""

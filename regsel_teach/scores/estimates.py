@@ -1,4 +1,4 @@
-"""One model's estimates, and the checks on them, from the triangle of its own columns.
+"""One model's estimates, with their tests and checks, from the triangle of its own columns.
 
 With X = QR, the slopes' covariance is σ²R⁻¹R⁻ᵀ. So one small inverse gives their standard errors,
 their inflation factors, and the leverage of any case, old or new.
@@ -7,16 +7,22 @@ their inflation factors, and the leverage of any case, old or new.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+import pandas as pd
+from scipy.special import fdtrc, stdtr, stdtrit
 
 from ..arrays import Bools, Floats, Ints, batches
-from ..design.fit import Fit
-from ..design.problem import Problem
+from ..design.problem import Fit, Problem
+from ..display import Report, Reported, format_significant
 from ..errors import proportion
 from ..kernels.triangle import QRFits, triangle_of
+from .criteria import CRITERIA
 
 #: A case with more leverage than this decides its own fit.
 FULL_LEVERAGE = 1 - 1e-10
+IGNORES_SELECTION = (
+    "This table ignores the selection. If these data also chose the model, its p-values and "
+    "standard errors tend to be too small."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,3 +107,50 @@ def influence_of_cases(
         studentised = residuals / (sigma_without * np.sqrt(room))
     cooks = leverages * misses**2 / (n_coefficients * rss / df)
     return studentised, cooks
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Reported):
+    """What ``model.summary()`` returns. Its numbers are not rounded until they are shown."""
+
+    title: str
+    table: pd.DataFrame  #: estimate, std_error, t and p_value, by design column
+    sigma: float  #: the residual standard error
+    residual_df: int
+    r2: float
+    adj_r2: float
+    f: float  #: tests all the slopes at once. It is NaN if there are none.
+    f_p_value: float
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, title: str, fit: Fit, estimates: pd.Series, variances: Floats, notes: tuple[str, ...]
+    ) -> "Summary":
+        """From the coefficients, and their variances in units of σ²."""
+        df = int(fit.residual_df)
+        sigma2 = fit.rss / df
+        values, errors = estimates.to_numpy(), np.sqrt(sigma2 * variances)
+        t = values / errors
+        table = pd.DataFrame(
+            np.column_stack([values, errors, t, 2 * stdtr(df, -np.abs(t))]),
+            estimates.index,
+            ["estimate", "std_error", "t", "p_value"],
+        )
+        table.attrs = estimates.attrs
+        r2, adj_r2 = (float(CRITERIA[name](fit)) for name in ("r2", "adj_r2"))
+        f = max(fit.tss - fit.rss, 0) / fit.size / sigma2 if fit.size else np.nan
+        return cls(
+            title, table, sigma2**0.5, df, r2, adj_r2, f, float(fdtrc(fit.size, df, f)), notes
+        )
+
+    def report(self) -> Report:
+        sigma, f, p = map(format_significant, (self.sigma, self.f, self.f_p_value))
+        facts = f"Residual standard error {sigma} on {self.residual_df:,} degrees of freedom."
+        if n_slopes := len(self.table) - 1:
+            facts += (
+                f" R² {self.r2:.4f}, adjusted {self.adj_r2:.4f}. F = {f} on {n_slopes} and "
+                f"{self.residual_df:,} degrees of freedom, p-value {p}."
+            )
+        parts = [*self.notes, self.table, facts, IGNORES_SELECTION]
+        return Report(self.title, parts, digits=4, significant=True)

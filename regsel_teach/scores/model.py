@@ -10,12 +10,11 @@ import pandas as pd
 from ..arrays import Bools, Floats
 from ..design.case_weights import CaseWeights
 from ..design.design import Design
-from ..design.fit import Fit
 from ..design.frame import as_table
+from ..design.problem import Fit
 from ..display import Report, Reported, Table, format_terms, with_notes
 from .criteria import USUAL_CRITERIA, Criterion, as_criteria, as_criterion
-from .estimates import Estimates, half_widths, influence_of_cases
-from .summary import Summary
+from .estimates import Estimates, Summary, half_widths, influence_of_cases
 
 if TYPE_CHECKING:
     from .refit import Results

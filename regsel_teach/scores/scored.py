@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints, Rows
 from ..design.design import Design
-from ..design.fit import Fit
 from ..design.listing import ModelList
+from ..design.problem import Fit
 from ..display import table_of_models
 from ..errors import RegselError, listing
 from .criteria import Criterion, as_criteria, as_criterion
@@ -87,7 +87,7 @@ class ScoredModels:
         """The rows of the `top` models by a criterion, best first."""
         if top == 1 and not rule.leave_one_out:  # It prefers the least RSS within each size.
             rows = self.best_of_each_size()
-            return rows[lowest(rule.loss(rule(self.fit(rows))), 1)]
+            return rows[lowest(rule.loss_of(self.fit(rows)), 1)]
         return lowest(rule.loss(self.scores(rule)), top)
 
     def best(self, rule: Criterion) -> Model:

@@ -125,7 +125,7 @@ def search_by_size(
         words = "Proven best: every allowed model was scored."
         summary = {"proven": True, "nodes_visited": 1, "share_visited": 1.0, "search": words}
         return score_every_model(design), np.zeros(design.n_predictors + 1, bool), summary
-    incumbents = Incumbents(design, top, rule and (lambda fit: rule.loss(rule(fit))))
+    incumbents = Incumbents(design, top, rule and rule.loss_of)
     n_visited, unproven = branch_and_bound(incumbents, deadline)
     return (
         incumbents.scored,
@@ -155,10 +155,9 @@ def _summary(design: Design, n_visited: int, n_scored: int, proven: bool) -> dic
     n_models, _ = count_models(design.space, enough=10**6)
     share = min(n_scored / n_models, 1.0)
     # The search also scores sets of columns that split a factor, or orphan an interaction.
-    has_rules = design.space.needs.any() or design.space.widths.max() > 1
     visited = (
         f"visiting {n_visited:,} {'node' if n_visited == 1 else 'nodes'} and scoring "
-        f"{'at most ' if has_rules else ''}{100 * share:.3g}% of the models"
+        f"{'at most ' if design.space.has_rules else ''}{100 * share:.3g}% of the models"
     )
     words = f"Proven best, after {visited}."
     if not proven:

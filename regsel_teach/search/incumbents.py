@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Numbers
 from ..design.design import Design
-from ..design.fit import Fit
 from ..design.listing import ModelList
+from ..design.problem import Fit
 from ..design.space import ModelSpace
 from ..kernels.sweep import sweep
 from ..kernels.triangle import nested_rss

@@ -1,6 +1,7 @@
 """The stepwise rule: add or drop the one term that helps most, until none helps.
 
 It is the procedure of Efroymson (1966), as cited by Liang (2002), with a criterion for his tests.
+Without a criterion, steps in one direction go on to the end, and give a model of each size.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..design.design import Design
 from ..design.listing import ModelList
-from ..kernels.sweep import SweepsInTurn, swept_by_qr
+from ..kernels.sweep import SweepsInTurn, sweep, swept_by_qr, swept_on_all
 from ..progress import progress
 from ..scores.criteria import Criterion
 from ..scores.fitting import rss_of_models
@@ -24,6 +25,8 @@ TIE = 1e-11
 NOTHING_LEFT = 1e-10
 #: A column with a pivot below this repeats what the model holds.
 COLLINEAR = 1e-14
+#: Sweeps are accurate enough to order the terms while no variance inflation factor is above this.
+MOST_INFLATION = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,3 +139,54 @@ def _best_first(losses: Floats, rss: Floats, names: np.ndarray, must_drop: bool)
         losses = rss  # No score is defined yet, so go by the fit alone.
     least = losses.min(where=~barred, initial=np.inf)
     return np.lexsort((names, np.maximum(losses, least + TIE * abs(least)), barred))
+
+
+def forward_path(design: Design) -> Bools:
+    """From the forced terms, add the one that lowers the RSS most for each of its columns."""
+    return _path(design, design.space.forced, adding=True)
+
+
+def backward_path(design: Design) -> Bools:
+    """From all the terms, drop the one that raises the RSS least for each of its columns.
+
+    The smallest model comes first. If all the terms would fit perfectly, the steps start from the
+    end of `forward_path`.
+    """
+    space = design.space
+    start = forward_path(design)[-1] if design.wide else np.ones_like(space.forced)
+    path = _path(design, start, adding=False)[::-1]
+    return path[space.sizes(path) <= space.max_size]
+
+
+def _path(design: Design, included: Bools, adding: bool) -> Bools:
+    """Every model on the way, until no term is left to add, or to drop."""
+    path, swept = [included], _swept(design, included)
+    while len(terms := _open_terms(design, included, may_add=adding, may_drop=not adding)):
+        if swept is None:
+            rss = rss_of_models(design.problem, ModelList.of(design.space, included[None]))[0]
+            falls = (rss - neighbour_rss(design, included, terms)) / design.space.widths[terms]
+            if np.isnan(falls).all():  # Each term repeats what the model holds.
+                break
+            term = terms[np.nanargmax(falls)]
+        else:
+            term = terms[np.argmax(swept[-1, terms] ** 2 / swept[terms, terms])]
+            sweep(swept, term)
+        included = included ^ (np.arange(len(included)) == term)
+        path.append(included)
+    return np.array(path)
+
+
+def _swept(design: Design, included: Bools) -> Floats | None:
+    """The model's swept matrix, if each term is one column and sweeps can be trusted."""
+    if design.wide or design.space.widths.max() > 1:
+        return None
+    triangle = design.problem.triangle
+    on_all = swept_on_all(triangle)
+    if -on_all.diagonal().min() > MOST_INFLATION:
+        return None
+    if included.all():
+        return on_all
+    swept = triangle.T @ triangle
+    for column in np.flatnonzero(included):
+        sweep(swept, int(column))
+    return swept

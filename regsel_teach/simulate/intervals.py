@@ -15,8 +15,8 @@ from ..scores.fitting import project_models
 from ..weights.mixture import Mixture
 from ..weights.weighting import DEFAULT_ALPHA, checked_alpha, liang
 from .runs import Experiment, Plan
-from .samples import Samples
 from .selecting import cost_of_selecting, every_model, select
+from .truth import Samples
 
 METHODS = ("after selection", "sample splitting", "model averaging", "full model")
 #: The numbers computed for each model, in finding the two quantiles of a mixture.

@@ -13,8 +13,8 @@ from ..scores.criteria import USUAL_CRITERIA, Criteria, Criterion, as_criteria
 from ..scores.fitting import rss_of_models
 from ..weights.weighting import DEFAULT_ALPHA, boltzmann, checked_alpha, liang
 from .runs import Experiment, Plan
-from .samples import Samples
 from .selecting import cost_of_selecting, every_model, select
+from .truth import Samples
 
 
 def selection(

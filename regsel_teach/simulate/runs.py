@@ -12,8 +12,7 @@ from ..arrays import Floats, batches
 from ..display import Report, Reported
 from ..errors import RegselError, listing, whole_number
 from ..progress import progress
-from .samples import Samples, random_streams
-from .truth import Truth, count_cases
+from .truth import Samples, Truth, count_cases, random_streams
 
 MOST_RUNS = 100_000
 MOST_SETTINGS = 1_000

@@ -10,8 +10,7 @@ from ..arrays import Bools, Floats
 from ..errors import RegselError, proportion, whole_number
 from ..kernels.triangle import QRFits
 from .runs import Experiment, Plan
-from .samples import Samples
-from .truth import MOST_SLOPES
+from .truth import MOST_SLOPES, Samples
 
 STAGES = pd.Index(["all predictors", "survivors, same data", "survivors, fresh data"], name="fit")
 

@@ -14,7 +14,7 @@ from ..scores.criteria import Criterion
 from ..scores.fitting import best_of_each_size, cost_of_fitting, rss_of_models, scores_of_models
 from ..scores.scored import ScoredModels
 from .runs import WORK_OF_ONE_CALL, Plan, refuse_long_work
-from .samples import Samples
+from .truth import Samples
 
 MOST_PREDICTORS = 20
 #: In place of a model's row: some model fits perfectly, or no model has a score.
@@ -41,7 +41,7 @@ def choose(
     fit = problems.fit(models.sizes[best[0]].astype(float), least_rss)
     by_case = [rule for rule in rules if rule.leave_one_out]
     for rule in set(rules).difference(by_case):
-        losses = rule.loss(rule(fit))
+        losses = rule.loss_of(fit)
         chosen[rule] = best[every, losses.argmin(axis=1)], losses.min(axis=1)
     if by_case:
         scores = [

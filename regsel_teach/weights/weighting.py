@@ -1,21 +1,38 @@
-"""The ways to weight a model by its size and RSS. Enumeration and the samplers share them."""
+"""The ways to weight a model by its size and RSS. Enumeration and the samplers share them.
+
+In Liang (2002) the penalty α and the prior inclusion probability μ determine each other. That link
+is in log odds, log(μ/(1 − μ)), since μ itself rounds to 0 or 1 long before they fail.
+"""
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.special import expit
 
 from ..arrays import Numbers
 from ..design.design import Design
-from ..design.fit import Fit
-from ..design.problem import Problem
+from ..design.problem import Fit, Problem
 from ..errors import RegselError, finite_number, quoted
 from ..priors.models import FixedMu, ModelPrior, as_model_prior
 from ..priors.slopes import Flat, SlopePrior, as_g_prior
 from ..scores.criteria import CRITERIA, Criterion, as_criterion, fpe_alpha
-from .link import alpha_from_log_odds, log_odds_from_alpha
 
 DEFAULT_ALPHA = 2.0
 LARGEST_ALPHA = 1e12
+
+
+def log_odds_from_alpha(alpha: Numbers, n_cases: int, sigma2_full: Numbers) -> Numbers:
+    """logit μ_α = −α/2 − ½ log(2π σ̂²ₖ) − 1/(2(n − 1)).
+
+    >>> round(float(log_odds_from_alpha(2, 25, 0.569746**2)), 4)
+    -1.3772
+    """
+    return -alpha / 2 - np.log(2 * np.pi * sigma2_full) / 2 - 1 / (2 * (n_cases - 1))
+
+
+def alpha_from_log_odds(log_odds: Numbers, n_cases: int, sigma2_full: Numbers) -> Numbers:
+    """The inverse: a straight line, so every μ has exactly one α."""
+    return 2 * (log_odds_from_alpha(0, n_cases, sigma2_full) - log_odds)
 
 
 @dataclass(frozen=True)
@@ -71,7 +88,7 @@ class CriterionWeights(Weighting):
     rule: Criterion
 
     def log_weight(self, fit: Fit) -> Numbers:
-        return -self.rule.loss(self.rule(fit)) / 2
+        return -self.rule.loss_of(fit) / 2
 
     @property
     def title(self) -> str:

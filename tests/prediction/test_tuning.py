@@ -8,8 +8,9 @@ import pytest
 
 import regsel_teach as rt
 from regsel_teach.design.design import build_design
-from regsel_teach.prediction import sizes, together
+from regsel_teach.prediction import sizes
 from regsel_teach.scores import fitting
+from regsel_teach.search import steps
 from tests.samples import correlated
 
 METHODS = ["subsets", "forward", "backward", "lasso", "ridge"]
@@ -52,7 +53,7 @@ def test_folds_searched_together_agree_with_folds_searched_alone(seed, monkeypat
     data = correlated(50, k, seed, n_true=int(rng.integers(k)), rho=rho)
     options = {"force": ["x2"] * (seed % 2), "max_size": [None, 3, None][seed % 3], "folds": 18}
     at_once = rt.tune("y ~ .", data, **options).table
-    monkeypatch.setattr(together, "MOST_OPEN_MODELS", 0)
+    monkeypatch.setattr(sizes, "MOST_OPEN_MODELS", 0)
     monkeypatch.setattr(fitting, "_FEW_NESTED_MODELS", 0)
     pd.testing.assert_frame_equal(at_once, rt.tune("y ~ .", data, **options).table, rtol=1e-8)
 
@@ -77,7 +78,7 @@ def test_the_one_standard_error_rule():
 def test_sweeps_and_decompositions_take_the_same_steps(method, monkeypatch):
     problem = "y ~ x1*x2 + x3 + x4 + x5 + x6", correlated(40, 6, n_true=3), method
     swept = rt.tune(*problem, force="x5", max_size=5).table
-    monkeypatch.setattr(sizes, "MOST_INFLATION", 0)
+    monkeypatch.setattr(steps, "MOST_INFLATION", 0)
     pd.testing.assert_frame_equal(swept, rt.tune(*problem, force="x5", max_size=5).table)
     assert swept.index.tolist() == [1, 2, 3, 4, 5]
     assert all(set(small) < set(large) for small, large in pairwise(swept.terms))

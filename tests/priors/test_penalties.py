@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from scipy import integrate, stats
 
 import regsel_teach as rt
-from regsel_teach.priors.penalties import break_even, size_penalty
-from regsel_teach.priors.slopes import FixedG
+from regsel_teach.priors.models import size_penalty
+from regsel_teach.priors.slopes import FixedG, break_even
 from regsel_teach.widgets.multiplicity import MU, density_of_mu
 from regsel_teach.widgets.prior_width import posterior_of_g
 from tests.plots.drawn import bar_lengths

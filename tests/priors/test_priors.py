@@ -8,7 +8,7 @@ import pytest
 from scipy import special, stats
 
 import regsel_teach as rt
-from regsel_teach.design.fit import Fit
+from regsel_teach.design.problem import Fit
 from regsel_teach.weights.mixture import student_t
 from tests.samples import correlated
 

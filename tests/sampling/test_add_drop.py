@@ -5,7 +5,7 @@ import pytest
 
 import regsel_teach as rt
 from regsel_teach.design.design import build_design
-from regsel_teach.sampling import add_drop
+from regsel_teach.sampling import moves
 from regsel_teach.sampling.chains import Chains, Target
 from regsel_teach.scores.scored import ScoredModels
 from regsel_teach.weights.weighting import boltzmann, g_prior, liang
@@ -53,7 +53,7 @@ def test_fast_steps_are_the_refitted_steps(name):
     )
     for _ in range(3):
         quick, careful = (
-            add_drop.add_or_drop(chains, np.arange(30), chains.rng.permutation(design.space.free))
+            moves.add_or_drop(chains, np.arange(30), chains.rng.permutation(design.space.free))
             for chains in (fast, slow)
         )
         assert (fast.state.included == slow.state.included).all()
@@ -64,7 +64,7 @@ def test_fast_steps_are_the_refitted_steps(name):
 
 
 def test_a_well_conditioned_design_needs_no_refitting(monkeypatch):
-    monkeypatch.delattr(add_drop, "Refits")
+    monkeypatch.delattr(moves, "Refits")
     assert rt.sample_models("y ~ .", correlated(200, 30), draws=2000, method="metropolis").converged
 
 

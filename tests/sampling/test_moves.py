@@ -9,7 +9,7 @@ import pytest
 from scipy.special import chdtrc
 
 import regsel_teach as rt
-from regsel_teach.sampling import add_drop, moves
+from regsel_teach.sampling import moves
 from regsel_teach.sampling.chains import Chains, Target
 from regsel_teach.sampling.peaks import NearPeaks
 from tests.sampling.problems import with_a_factor
@@ -21,9 +21,7 @@ SPACES = {
 }
 ALL, LOWER = np.arange(2 * N_PAIRS), np.arange(0, 2 * N_PAIRS, 2)
 MOVES = {
-    "add or drop": lambda chains: add_drop.add_or_drop(
-        chains, ALL, chains.target.design.space.free
-    ),
+    "add or drop": lambda chains: moves.add_or_drop(chains, ALL, chains.target.design.space.free),
     "swap": lambda chains: moves.swap(chains, ALL),
     "jump": lambda chains: moves.jump(chains, ALL, near_the_ends(chains.target)),
     "crossover": lambda chains: moves.crossover(chains, LOWER),

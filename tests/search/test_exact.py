@@ -12,7 +12,7 @@ from scipy.linalg import hadamard
 from tqdm import tqdm
 
 import regsel_teach as rt
-from regsel_teach.search import branch_and_bound, exact, nodes
+from regsel_teach.search import branch_and_bound, exact
 from tests.samples import FORMULAS, correlated, direct_rss
 
 from .designs import KINDS, REFERENCE, near_collinear, problem, ties
@@ -27,7 +27,7 @@ def search_even_small_problems(monkeypatch):
 
 
 def batches_of(numbers, monkeypatch):
-    monkeypatch.setattr(nodes, "batch_size", lambda each: max(1, numbers // each))
+    monkeypatch.setattr(branch_and_bound, "batch_size", lambda each: max(1, numbers // each))
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)

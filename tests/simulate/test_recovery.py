@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 import regsel_teach as rt
-from regsel_teach.simulate.samples import Samples, random_streams
 from regsel_teach.simulate.selecting import select
+from regsel_teach.simulate.truth import Samples, random_streams
 from tests.simulate import direct
 
 

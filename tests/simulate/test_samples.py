@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import regsel_teach as rt
-from regsel_teach.simulate.samples import Samples, random_streams
+from regsel_teach.simulate.truth import Samples, random_streams
 from tests.simulate import direct
 
 TRUTH = rt.simulate.Truth([1, 0, -0.5], noise=2, correlation=0.6)

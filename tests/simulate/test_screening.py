@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 
 import regsel_teach as rt
-from regsel_teach.simulate.samples import Samples, random_streams
+from regsel_teach.simulate.truth import Samples, random_streams
 from tests.simulate import direct
 
 

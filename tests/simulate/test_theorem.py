@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import regsel_teach as rt
-from regsel_teach.simulate.samples import Samples, random_streams
+from regsel_teach.simulate.truth import Samples, random_streams
 
 
 def test_it_is_the_mean_distance_of_the_same_data_sets_taken_one_at_a_time():
