@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 
 from ..arrays import Floats, Ints
 from ..errors import RegselError, finite_number, whole_number
-from ..priors.models import BetaMu, ModelPrior, as_model_prior
-from ..priors.penalties import size_penalty
+from ..priors.models import BetaMu, ModelPrior, as_model_prior, size_penalty
 from ..scores.criteria import aic, aicc, bic
 from ..search.subsets import Subsets
 from .arguments import require_models

@@ -9,8 +9,7 @@ from matplotlib.axes import Axes
 from ..arrays import Floats
 from ..design.design import Design, build_design
 from ..errors import RegselError, unknown_name, whole_number
-from ..scores.fitting import lowest
-from ..scores.holdout import least_squares_slopes
+from ..scores.fitting import least_squares_slopes, lowest
 from ..scores.model import Model
 from ..search.subsets import Subsets
 from ..weights.posterior import Posterior

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..errors import RegselError, finite_number
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize
-from ..weights.link import log_odds_from_alpha
+from ..weights.weighting import log_odds_from_alpha
 from .arguments import require_models
 from .marks import alpha_axis, mark_named_penalties
 from .style import BLUE, COLOURS, PALE, axes, styled

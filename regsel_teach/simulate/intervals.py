@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ..arrays import Bools, Floats, Numbers
+from ..arrays import Floats, Ints, Numbers
 from ..errors import proportion, unknown_name
 from ..kernels.triangle import QRFits
 from ..priors.quadrature import normalise
@@ -90,17 +90,9 @@ def coverage(
             t_intervals(samples, select(samples, [rule], rss)[:, 0], j, tail),
             t_intervals(second, select(first, [rule])[:, 0], j, tail),
             np.array([*posterior.interval(level), np.full(size, slope)]),
-            t_intervals(samples, np.ones((size, k), bool), j, tail),
+            t_intervals(samples, np.full(size, 2**k - 1), j, tail),
         ]
-        low, high, own = np.stack(methods, axis=-1)
-        reported, covers = ~np.isnan(low), (low <= slope) & (slope <= high)
-        return {
-            "reported": reported,
-            "coverage": np.where(reported, covers, np.nan),
-            "in_model": np.where(reported, (low <= own) & (own <= high), np.nan),
-            "overall": np.where(reported, covers, slope == 0),
-            "width": high - low,
-        }
+        return judge_intervals(methods, slope)
 
     title = (
         f"{100 * level:g}% intervals for the slope of {term}: "
@@ -109,17 +101,30 @@ def coverage(
     return plan.run(title, trial, cost, pd.Index(METHODS, name="method"))
 
 
-def t_intervals(samples: Samples, included: Bools, j: int, tail: float) -> Floats:
-    """The two ends (NaN without xⱼ), and xⱼ's slope in each model in the population."""
-    fits, sizes = QRFits(samples.triangles, included), included.sum(axis=1)
-    df = samples.n_cases - 1 - np.arange(included.shape[1] + 1)
-    standard_errors = np.sqrt(fits.rss / df[sizes] * fits.variance_factors[:, j])
-    reach = -stdtrit(df, tail)[sizes] * standard_errors
-    masks = included @ 2 ** np.arange(included.shape[1])
-    _, firsts, which = np.unique(masks, return_index=True, return_inverse=True)
-    population = QRFits(samples.truth.root, included[firsts])
-    slopes = fits.slopes[:, j]
-    return np.array([slopes - reach, slopes + reach, population.slopes[which, j]])
+def judge_intervals(methods: list[Floats], slope: Numbers) -> dict[str, Numbers]:
+    """The columns of `coverage`, from what `t_intervals` gives for each method."""
+    low, high, own = np.stack(methods, axis=-1)
+    reported, covers = ~np.isnan(low), (low <= slope) & (slope <= high)
+    return {
+        "reported": reported,
+        "coverage": np.where(reported, covers, np.nan),
+        "in_model": np.where(reported, (low <= own) & (own <= high), np.nan),
+        "overall": np.where(reported, covers, slope == 0),
+        "width": high - low,
+    }
+
+
+def t_intervals(samples: Samples, chosen: Ints, j: int, tail: float) -> Floats:
+    """The two ends (NaN without xⱼ), and xⱼ's slope in each chosen model in the population."""
+    models = every_model(samples.truth.n_predictors)
+    distinct, which = np.unique(chosen, return_inverse=True)
+    df = samples.n_cases - 1.0 - models.sizes[distinct]
+    t = stdtrit(df, 1 - tail)
+    fits = QRFits(samples.triangles, models.included(chosen))
+    slope, variance = fits.slopes[:, j], fits.rss / df[which]
+    reach = t[which] * np.sqrt(variance * fits.variance_factors[:, j])
+    population = QRFits(samples.truth.root, models.included(distinct))
+    return np.array([slope - reach, slope + reach, population.slopes[which, j]])
 
 
 def averaged_slope(samples: Samples, alpha: float, j: int) -> tuple[Floats, Mixture]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..arrays import Numbers
+from ..arrays import Ints, Numbers
 from ..errors import RegselError
 from ..kernels.triangle import QRFits
 from ..priors.quadrature import normalise
@@ -62,22 +62,30 @@ def selection(
     plan = Plan(slopes, n_cases, noise, correlation, runs, seed)
 
     def trial(samples: Samples) -> dict[str, Numbers]:
-        truth, n = samples.truth, samples.n_cases
-        chosen = select(samples, rules)
-        estimates = [QRFits(samples.triangles, models).slopes for models in chosen.swapaxes(0, 1)]
-        excess = truth.excess_error(np.stack(estimates, axis=1), n)
-        missing = (truth.included & ~chosen).any(axis=-1)
-        extra = (chosen & ~truth.included).any(axis=-1)
-        return {
-            "found": ~missing & ~extra,
-            "overfit": ~missing & extra,
-            "underfit": missing,
-            "size": chosen.sum(axis=-1),
-            "prediction_error": truth.noise**2 * (1 + excess / n),
-            "excess_error": excess,
-        }
+        return judge_choices(samples, select(samples, rules))
 
     return plan.run("Selection with a known truth", trial, cost_of_selecting(plan, rules), names)
+
+
+def judge_choices(samples: Samples, chosen: Ints) -> dict[str, Numbers]:
+    """The columns of `selection`, from the models that `select` gives."""
+    truth, n, models = samples.truth, samples.n_cases, every_model(samples.truth.n_predictors)
+    # Criteria often agree on a sample, and then one fit serves them.
+    pairs = np.arange(len(samples))[:, None] * len(models) + chosen
+    distinct, which = np.unique(pairs.ravel(), return_inverse=True)
+    runs, rows = np.divmod(distinct, len(models))
+    slopes = QRFits(samples.triangles[runs], models.included(rows)).slopes
+    excess = truth.excess_error(slopes, n)[which].reshape(chosen.shape)
+    true = models.row_of(truth.included)
+    has_every_true_term = (chosen & true) == true
+    return {
+        "found": chosen == true,
+        "overfit": has_every_true_term & (chosen != true),
+        "underfit": ~has_every_true_term,
+        "size": models.sizes[chosen],
+        "prediction_error": truth.noise**2 * (1 + excess / n),
+        "excess_error": excess,
+    }
 
 
 def agreement(
@@ -113,7 +121,7 @@ def agreement(
 
     def trial(samples: Samples) -> dict[str, Numbers]:
         chosen = select(samples, rules)
-        return {name: (chosen == chosen[:, [i]]).all(axis=2) for i, name in enumerate(names)}
+        return {name: chosen == chosen[:, [i]] for i, name in enumerate(names)}
 
     title = "How often two criteria choose the same model"
     return plan.run(title, trial, cost_of_selecting(plan, rules), names)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..design.listing import ModelList, list_models
 from ..design.problem import Problem
 from ..design.space import ModelSpace
@@ -78,14 +78,14 @@ def every_model(n_predictors: int) -> ModelList:
     return list_models(ModelSpace.unrestricted(map(str, range(n_predictors)), widths, needs))
 
 
-def select(samples: Samples, rules: Sequence[Criterion], rss: Floats | None = None) -> Bools:
-    """The predictors that are chosen among all subsets, by sample, criterion and predictor."""
+def select(samples: Samples, rules: Sequence[Criterion], rss: Floats | None = None) -> Ints:
+    """The row in `every_model` that each criterion (across) chooses for each sample (down)."""
     models = every_model(samples.truth.n_predictors)
     rows = choose(samples.problems, models, rules, map(Problem.of, samples.cases()), rss)
     if (undefined := (rows == NO_CHOICE).any(axis=0)).any():
         label = rules[int(undefined.argmax())].label
         raise RegselError(f"{label} is undefined with {samples.n_cases} cases. Give more.")
-    return models.included(rows)
+    return rows
 
 
 def cost_of_selecting(plan: Plan, rules: Sequence[Criterion] = ()) -> int:

@@ -174,12 +174,12 @@ class Samples:
         cls, truth: Truth, n_cases: int, runs: int, streams: Streams, purpose: str = "data"
     ) -> "Samples":
         side = truth.n_predictors + 1
-        rows, columns = np.triu_indices(side, 1)
         places = np.arange(side)
-        normals = streams(f"{purpose}: above").standard_normal((runs, len(rows)))
+        normals = streams(f"{purpose}: above").standard_normal((runs, places.sum()))
         squares = streams(f"{purpose}: diagonal").chisquare(n_cases - 1 - places, (runs, side))
         standard = np.zeros((runs, side, side))
-        standard[:, rows, columns], standard[:, places, places] = normals, np.sqrt(squares)
+        for row, above in enumerate(np.split(normals, np.cumsum(places[:0:-1]), axis=1)):
+            standard[:, row, row], standard[:, row, row + 1 :] = np.sqrt(squares[:, row]), above
         return cls(truth, n_cases, standard @ truth.root, streams, purpose)
 
     def __len__(self) -> int:

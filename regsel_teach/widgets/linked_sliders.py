@@ -19,7 +19,7 @@ from ..plots.theorem import draw_histogram, round_edges
 from ..scores.criteria import fpe_alpha, named_penalties
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize, Comparison
-from ..weights.link import alpha_from_log_odds, log_odds_from_alpha
+from ..weights.weighting import alpha_from_log_odds, log_odds_from_alpha
 from .alpha_stops import alpha_grid, alpha_text, mu_text, stop_buttons
 from .canvas import empty_figure
 from .controls import row, slider

@@ -9,8 +9,8 @@ from scipy.special import betaln, xlog1py, xlogy
 
 from ..arrays import Bools, Floats
 from ..design.design import Design, build_design
-from ..design.fit import Fit
 from ..design.frame import as_table
+from ..design.problem import Fit
 from ..errors import RegselError
 from ..kernels.triangle import centred_triangle, nested_rss
 from ..plots.marks import bars, dots, size_axis

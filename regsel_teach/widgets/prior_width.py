@@ -4,13 +4,12 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from ..arrays import Floats
-from ..design.fit import Fit
+from ..design.problem import Fit
 from ..errors import RegselError
 from ..plots.arguments import require_model
 from ..plots.marks import dots, set_ticks
 from ..plots.style import BLUE, GREEN, INK, ORANGE, SKY, styled
-from ..priors.penalties import break_even
-from ..priors.slopes import FixedG, MixedG, g_log_bayes_factor, hyper_g, zellner_siow
+from ..priors.slopes import FixedG, MixedG, break_even, g_log_bayes_factor, hyper_g, zellner_siow
 from ..scores.model import Model
 from .canvas import new_figure
 from .controls import dropdown, slider

@@ -9,7 +9,7 @@ from ..plots.style import BLUE, styled
 from ..plots.term_rows import TermRows, draw_inclusion, frame_inclusion, mark_inclusion
 from ..search.subsets import Subsets
 from ..weights.by_size import BySize
-from ..weights.link import alpha_from_log_odds, log_odds_from_alpha
+from ..weights.weighting import alpha_from_log_odds, log_odds_from_alpha
 from .alpha_stops import alpha_text, mu_text
 from .canvas import new_figure
 from .controls import slider

@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints, Numbers, batches
+from ..arrays import Floats, Ints, Numbers, batches
 from ..scores.criteria import Criterion, fpe_alpha
 from ..scores.fitting import rss_of_models
-from ..simulate.intervals import METHODS, averaged_slope, t_intervals
+from ..simulate.intervals import METHODS, averaged_slope, judge_intervals, t_intervals
+from ..simulate.recovery import judge_choices
 from ..simulate.runs import Experiment, average
-from ..simulate.samples import Samples, random_streams
 from ..simulate.selecting import choose, every_model, select
-from ..simulate.truth import Truth
+from ..simulate.truth import Samples, Truth, random_streams
 
 Slopes = tuple[float, ...]
 LEVEL = 0.95
@@ -74,37 +74,18 @@ class Selections:
             for slopes, noise in {scaled(truth, noise): noise for noise in noises}.items():
                 rss = constant + (linear + square / noise) / noise
                 problems = _add_slopes(pure_noise, slopes).problems
-                yield slopes, choose(problems, self._models, rss, self._rules, with_cases=())
+                yield slopes, choose(problems, self._models, self._rules, rss=rss)
 
     def table(self, slopes: Slopes, noise: float) -> Experiment:
         """A row for each sample size and criterion."""
-        slopes, excess = scaled(slopes, noise), []
-        for pure_noise, rows in zip(self._samples, self._rows[slopes], strict=True):
-            samples = _add_slopes(pure_noise, slopes)
-            excess.append(samples.truth.excess_error(self._fit(samples, rows), samples.n_cases))
-        # Bit j of a model's row says if it has predictor j.
-        rows, true = self._rows[slopes], samples.truth.included @ 2 ** np.arange(len(slopes))
-        has_all = (rows & true) == true
-        outcomes = {
-            "found": rows == true,
-            "overfit": has_all & (rows != true),
-            "underfit": ~has_all,
-            "size": self._models.sizes[rows],
-            "excess_error": np.array(excess),
-        }
-        return _averaged(outcomes, self._sizes, [rule.name for rule in self._rules], "criterion")
-
-    def _fit(self, samples: Samples, rows: Ints) -> Floats:
-        """The slopes of each chosen model. Criteria often agree, and then one fit serves them."""
-        pairs = np.arange(len(samples))[:, None] * len(self._models) + rows
-        distinct, which = np.unique(pairs.ravel(), return_inverse=True)
-        runs, models = np.divmod(distinct, len(self._models))
-        included = self._models.included(models)
-        # The normal equations, with "this slope is 0" as the equation of each absent predictor.
-        equations = (samples.triangles[..., :-1].mT @ samples.triangles)[runs]
-        equations[~included] = np.eye(*equations.shape[1:])[np.nonzero(~included)[1]]
-        slopes = np.linalg.solve(equations[..., :-1], equations[..., -1:])
-        return slopes[which].reshape(*rows.shape, -1).astype(float)
+        slopes = scaled(slopes, noise)
+        outcomes = [
+            judge_choices(_add_slopes(pure_noise, slopes), rows)
+            for pure_noise, rows in zip(self._samples, self._rows[slopes], strict=True)
+        ]
+        names = [name for name in outcomes[0] if name != "prediction_error"]  # It has units.
+        by_size = {name: np.array([found[name] for found in outcomes]) for name in names}
+        return _averaged(by_size, self._sizes, [rule.name for rule in self._rules], "criterion")
 
 
 def coverages(
@@ -119,36 +100,24 @@ def coverages(
     first_rss, _ = rss_of_models(first.problems, every_model(others.n_predictors))
     true, run = np.repeat(slopes, runs), np.tile(np.arange(runs), len(slopes))
 
-    def in_chosen(intervals: Floats, chosen: Bools) -> Floats:
-        return intervals[:, chosen[:, 0] @ 2 ** np.arange(others.n_predictors), run]
-
     tables = {}
     for alpha in alphas:
         rule, (rss, posterior) = fpe_alpha(alpha), averaged_slope(whole, alpha, 0)
         methods = [
-            in_chosen(by_whole, select(whole, [rule], rss)),
-            in_chosen(by_second, select(first, [rule], first_rss)),
-            np.array([*posterior.interval(LEVEL), true]) - true,
-            by_whole[:, -1, run],
+            by_whole[:, select(whole, [rule], rss)[:, 0], run] + true,
+            by_second[:, select(first, [rule], first_rss)[:, 0], run] + true,
+            np.array([*posterior.interval(LEVEL), true]),
+            by_whole[:, -1, run] + true,
         ]
-        # All three are measured from the true slope.
-        low, high, own = np.stack(methods, axis=-1).reshape(3, len(slopes), runs, -1)
-        reported, covers = ~np.isnan(low), (low <= 0) & (high >= 0)
-        outcomes = {
-            "reported": reported,
-            "coverage": np.where(reported, covers, np.nan),
-            "in_model": np.where(reported, (low <= own) & (own <= high), np.nan),
-            "overall": np.where(reported, covers, np.array(slopes)[:, None, None] == 0),
-            "width": high - low,
-        }
+        by_slope = [ends.reshape(3, len(slopes), runs) for ends in methods]
+        outcomes = judge_intervals(by_slope, np.array(slopes)[:, None, None])
         tables[alpha] = _averaged(outcomes, slopes, METHODS, "method")
     return tables
 
 
 def _intervals_by_model(samples: Samples) -> Floats:
     """`t_intervals` for x1, by model and run. A change in its true slope only shifts them."""
-    models = every_model(samples.truth.n_predictors).included()
-    tiled = [np.tile(model, (len(samples), 1)) for model in models]
+    tiled = [np.full(len(samples), row) for row in range(2**samples.truth.n_predictors)]
     return np.stack([t_intervals(samples, each, 0, (1 - LEVEL) / 2) for each in tiled], axis=1)
 
 

@@ -18,7 +18,7 @@ from ..plots.style import BLUE, GREY, INK, RED, short_label, styled
 from ..plots.tuning import path_styles
 from ..prediction.folds import Training
 from ..prediction.penalties import Penalised, matching_penalty
-from ..scores.holdout import least_squares_slopes
+from ..scores.fitting import least_squares_slopes
 from ..search.subsets import Subsets
 from .canvas import new_figure
 from .controls import dropdown, row, slider

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 import regsel_teach as rt
-from regsel_teach.simulate.selecting import select
+from regsel_teach.simulate.selecting import every_model, select
 from regsel_teach.simulate.truth import Samples, random_streams
 from tests.simulate import direct
 
@@ -13,7 +13,7 @@ def test_every_choice_is_that_of_a_loop_over_the_same_cases():
     truth = rt.simulate.Truth([0.6, 0, 0.3, 0], correlation=0.7)
     names = ["aic", "press", "bic", "cp", "adj_r2"]
     samples, twins = (Samples.draw(truth, 15, 40, random_streams(5)) for _ in range(2))
-    chosen = select(samples, [rt.CRITERIA[name] for name in names])
+    chosen = every_model(4).included(select(samples, [rt.CRITERIA[name] for name in names]))
     for ours, cases in zip(chosen, twins.cases(), strict=True):
         theirs = [direct.choose(c, cases[:, :4], cases[:, 4], direct.subsets(4)) for c in names]
         assert [np.flatnonzero(model).tolist() for model in ours] == theirs
