@@ -4,6 +4,9 @@ import html
 import re
 import unicodedata
 
+#: Comments, which no notebook shows, divide a saved derivation. Escaped text can never hold one.
+BEFORE_STEP, BEFORE_REMARK = "\n\n<!-- step -->\n\n", "\n\n<!-- remark -->\n\n"
+
 
 def as_html(text: object) -> str:
     """Text for a page. Each dollar sign stands alone, so that no two enclose mathematics."""

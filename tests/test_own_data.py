@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 import regsel_teach as rt
 from regsel_teach.commands import main
-from regsel_teach.design.tokens import quote
+from regsel_teach.design.expressions import quote
 
 from .samples import correlated, direct_rss
 

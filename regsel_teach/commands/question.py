@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from ..design.design import Options as SearchOptions
+from ..design.expressions import names_in, rename_columns
 from ..design.formula import parse_formula, quote, term_name
-from ..design.tokens import names_in, rename_columns
 from ..errors import RegselError, Remedy, quoted, unknown_name
 from ..tables.bundled import dataset_names, is_bundled, load_dataset, usual_formula
 from ..tables.options import Options

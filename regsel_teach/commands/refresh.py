@@ -16,7 +16,7 @@ def refresh(paths: tuple[Path, ...]) -> None:
 
     Replaces the saved outputs of the notebooks at PATHS. With no PATHS, in a clone of the project,
     it does so for every lesson and master, and then regenerates the students' copies of the
-    homework, the formula sheet and the web site's fonts. A second run changes nothing.
+    homework, the formula sheet and the fonts. A second run changes nothing.
     """
     from ..course.refresh import refresh_notebooks
 
@@ -26,25 +26,23 @@ def refresh(paths: tuple[Path, ...]) -> None:
 
 def _refresh_course(lessons: Path) -> Iterator[tuple[Path, bool]]:
     """Refresh the lessons and the masters, and then every file that is generated."""
-    from ..course.cells import SITE
     from ..course.notebooks import save_notebook
     from ..course.refresh import refresh_notebooks
     from ..derivations.formula_sheet import generated_files
     from ..homework.masters import student_copies
     from ..saving import save_bytes, save_text
-    from ..typeset.fonts import FONTS, site_font
+    from ..typeset.fonts import fonts_to_ship
 
     masters = contents.lessons_in(lessons / "instructor")
     if not masters:
         raise RegselError(
             "The whole course can be refreshed only in a clone of the project, installed with "
-            "pip install -e. To refresh notebooks of your own, name them."
+            "pip install -e '.[test]'. To refresh notebooks of your own, name them."
         )
     yield from refresh_notebooks([*contents.lessons_in(lessons), *masters])
     for path, notebook in student_copies(lessons).items():
         yield path, save_notebook(notebook, path)
     for path, text in generated_files(lessons).items():
         yield path, save_text(text, path)
-    for name in FONTS:  # Cutting these takes as long as all the rest of an export of stills.
-        path = SITE / f"{name}.woff"
-        yield path, save_bytes(site_font(name), path)
+    for path, font in fonts_to_ship():
+        yield path, save_bytes(font, path)

@@ -19,12 +19,13 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from ..errors import RegselError
+from ..escaping import BEFORE_REMARK, BEFORE_STEP
 from ..stills import WIDGET_VIEW
 from ..typeset.markup import code_html, markdown_html, safe_html
 from .recording.packing import RECORDING, widget_script
 from .sources import Source, own_files
 
-#: The site's templates, styles, scripts and fonts.
+#: The site's templates, styles and scripts.
 SITE = Path(__file__).with_name("site")
 PICTURE_KINDS = {
     "image/webp": ".webp",
@@ -38,8 +39,6 @@ NO_STILL = '<p class="still">A widget appears here in Jupyter.</p>'
 TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 #: A cell that only waits for the reader's own code.
 EMPTY_CELLS = ("", "# Your work here")
-#: The comments that divide the Markdown of a saved derivation.
-BEFORE_STEP, BEFORE_REMARK = "\n\n<!-- step -->\n\n", "\n\n<!-- remark -->\n\n"
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(SITE), autoescape=True, trim_blocks=True, lstrip_blocks=True

@@ -15,6 +15,7 @@ from pygments.formatters import HtmlFormatter
 
 from ..errors import RegselError, quoted
 from ..saving import save_bytes
+from ..typeset.fonts import FOLDER, MATHS_CSS
 from .cells import SITE, Cell, CellWriter, render
 from .contents import FIRST_LESSON
 from .deck import Slide, deal
@@ -25,7 +26,6 @@ from .sources import INDEX, Source, own_files
 RECORD = ".regsel-export"
 #: Lists the site's pages, so that exporting one more lesson leaves the others in the contents.
 CONTENTS = PurePosixPath("assets/contents.json")
-MATHS_CSS = Path(__file__).parents[1] / "typeset/maths.css"
 COURSE_TITLE = "Regression model selection"
 #: The call that makes the widget of the first page.
 FEATURED = "widgets.alpha_mu("
@@ -182,8 +182,8 @@ def _without_outputs(source: Source) -> str:
 
 
 def _shared_files() -> dict[PurePosixPath, bytes]:
-    paths = [path for path in SITE.glob("*.*") if path.suffix in (".css", ".js", ".woff")]
-    files = {path.name: path.read_bytes() for path in [MATHS_CSS, *paths]}
+    paths = [path for path in SITE.glob("*.*") if path.suffix in (".css", ".js")]
+    files = {path.name: path.read_bytes() for path in [MATHS_CSS, *FOLDER.glob("*.woff"), *paths]}
     colours = HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
     files["code.css"] = "\n".join(colours).encode()
     return {PurePosixPath("assets", name): content for name, content in files.items()}

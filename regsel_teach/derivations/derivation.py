@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Numbers
 from ..display import Report
-from ..escaping import html_in_markdown
+from ..escaping import BEFORE_REMARK, BEFORE_STEP, html_in_markdown
 from .expressions import Constant, Expression, Notation, Symbol, write_number
 from .plain_text import formula_as_text
 
@@ -18,9 +18,6 @@ PAGE_WIDTH = 88
 LINE_WIDTH = 72
 UNBREAKABLE = "\N{NO-BREAK SPACE}"
 INLINE_MATHS = re.compile(r"\$(.+?)\$")
-# Comments, which no notebook shows, mark where a slide may divide a saved derivation.
-BEFORE_STEP = "\n\n<!-- step -->\n\n"
-BEFORE_REMARK = "\n\n<!-- remark -->\n\n"
 
 
 def _prose_as_text(prose: str, space: str = " ") -> str:
@@ -242,13 +239,6 @@ class Derivation:
         steps = [BEFORE_STEP + step.as_markdown(f"**{number}.** ") for number, step in numbered]
         remark = BEFORE_REMARK + prose_as_markdown(self.remark) if self.remark else ""
         return "\n\n".join(filter(None, opening)) + "".join(steps) + remark
-
-
-def split_steps(markdown: str) -> tuple[str, list[str], str] | None:
-    """The opening, the steps and the remark of a saved derivation. Other Markdown gives None."""
-    argument, _, remark = markdown.partition(BEFORE_REMARK)
-    opening, *steps = argument.split(BEFORE_STEP)
-    return (opening, steps, remark) if steps else None
 
 
 def _known(symbol: Symbol, latex: bool = False) -> str:

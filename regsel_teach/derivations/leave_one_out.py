@@ -66,7 +66,7 @@ def press(w: Working) -> None:
 
 
 def srss(w: Working) -> None:
-    """The studentized residual sum of squares."""
+    """The studentised residual sum of squares."""
     w.idea = (
         "Residuals vary less than the errors that they estimate, and least where the leverage "
         "is highest. Divide each by its own standard deviation before squaring and adding."
@@ -78,10 +78,10 @@ def srss(w: Working) -> None:
         "v_i",
         w.full_variance * (1 - h),
     )
-    studentized = w.step(
+    studentised = w.step(
         "Divide the residual by its standard deviation.", "r_i", e / sqrt(variance)
     )
-    w.step("Square, and add over the cases.", r"\mathrm{SRSS}", Total(studentized**2))
+    w.step("Square, and add over the cases.", r"\mathrm{SRSS}", Total(studentised**2))
     w.remark = (
         "Lower is better. PRESS divides each squared residual by $1 - h_i$ twice and SRSS only "
         r"once, so its penalty is half as large: it acts like adjusted $R^2$."

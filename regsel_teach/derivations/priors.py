@@ -2,7 +2,7 @@
 
 from ..errors import RegselError, finite_number
 from ..prediction.penalties import matching_penalty
-from ..priors import penalties
+from ..priors import models as model_priors
 from ..priors.models import BetaMu
 from ..priors.slopes import FixedG, as_g_prior
 from .derivation import Derivation
@@ -135,5 +135,5 @@ def size_penalty(w: Working, mu: object = None, g: float | None = None) -> Deriv
         r"by more than $\alpha$. That is close to the fall in BIC's misfit, provided that "
         r"$\mathrm{TSS}/g$ is small beside RSS."
     )
-    value = penalties.size_penalty(prior, slopes.g, size, design.n_predictors)
+    value = model_priors.size_penalty(prior, slopes.g, size, design.n_predictors)
     return w.finish("Deriving the penalty that a beta prior on μ implies", value)

@@ -13,7 +13,7 @@ def theorem_3_1(w: Working) -> Derivation:
         "The theorem is about the predictive information $D$, equation (18): $-2$ times the "
         "expected log density of a new case. Equation (19) estimates $D$ by leaving out each "
         r"case. The proof replaces that estimate by $\hat D'$, and shows that $\hat D'$ is about "
-        "a constant plus the studentized residual sum of squares, SRSS."
+        "a constant plus the studentised residual sum of squares, SRSS."
     )
     n, rss, nu = w.n, w.rss, degrees_of_freedom(w)
     e, h = worked_case(w)
@@ -37,7 +37,7 @@ def theorem_3_1(w: Working) -> Derivation:
     w.approximate("First approximation: use Stirling's formula for every case.", exact, stirling)
     variance = w.full_variance
     drop = w.step(
-        "What case $i$ adds to RSS, in error variances, is the square of its studentized residual.",
+        "What case $i$ adds to RSS, in error variances, is the square of its studentised residual.",
         "r_i^2",
         (rss - rss_without) / variance,
         e**2 / (variance * (1 - h)),

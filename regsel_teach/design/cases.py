@@ -10,8 +10,8 @@ from ..arrays import Bools, Floats
 from ..errors import RegselError, Remedy, listing, quoted
 from ..tables.judging import check_text
 from .columns import Columns
+from .expressions import Expression, quote
 from .formula import Formula
-from .tokens import Expression, quote
 
 _IDENTIFIER = re.compile(
     r"(?i:case|row|obs|observation|index|id|no|nr|subject|record|unnamed: \d+|#)"

@@ -11,7 +11,7 @@ from pandas.api import types
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import RegselError, quoted
-from .tokens import Source
+from .expressions import Source
 
 #: Up to this many rows, copying a whole table costs less than asking pandas for each column.
 _SHORT = 2_000

@@ -11,8 +11,9 @@ import pandas as pd
 from ..arrays import Bools, Floats, Ints, Numbers
 from ..errors import RegselError, Remedy, unknown_name
 from .case_weights import CaseWeights, read_case_weights
+from .columns import as_table
 from .dependence import refuse_dependence, refuse_unusable_columns
-from .frame import ModelFrame, as_table, model_frame
+from .frame import ModelFrame, model_frame
 from .problem import Fit, Problem
 from .space import ModelSpace
 

@@ -15,8 +15,8 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import RegselError, listing, quoted
 from ..tables.judging import check_text
 from .columns import Columns
+from .expressions import Expression
 from .functions import MOST_COLUMNS, Block, Evaluation, Factor
-from .tokens import Expression
 
 MOST_CELLS = 250_000_000
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 
 from ..errors import RegselError, quoted
+from .expressions import Expression, Reader, Source, Token, as_typed, quote, split, tokenize
 from .functions import MOST_COLUMNS
-from .tokens import Expression, Reader, Source, Token, as_typed, quote, split, tokenize
 
 Term = tuple[Expression, ...]
 #: Terms in their order. The key makes a:b and b:a the same term.

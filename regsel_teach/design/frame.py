@@ -17,10 +17,8 @@ from .case_weights import CaseWeights, read_case_weights, weight_columns
 from .cases import check_columns, choose_cases
 from .columns import Columns, as_table
 from .encoding import Encoder, require_room
+from .expressions import Expression, Source
 from .formula import Formula, Term, parse_formula, sources_of
-from .tokens import Expression, Source
-
-__all__ = ["ModelFrame", "as_table", "model_frame"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -44,11 +44,11 @@ class ModelList:
 
     def row_of(self, included: Bools) -> int | None:
         """Where a model is in the list, if it is there."""
-        rows = None
-        for place, byte in enumerate(self.space.pack(included)):
-            same = self.codes[slice(None) if rows is None else rows, place] == byte
-            rows = np.flatnonzero(same) if rows is None else rows[same]
-        return 0 if rows is None else int(rows[0]) if len(rows) else None
+        code = self.space.pack(included)
+        # Few models share the first byte, so only those need to be compared in full.
+        rows = np.flatnonzero((self.codes[:, :1] == code[:1]).all(axis=1))
+        rows = rows[(self.codes[rows] == code).all(axis=1)]
+        return int(rows[0]) if len(rows) else None
 
     def sum_by_term(self, weights: Floats) -> Floats:
         """The total weight of the models that have each term."""

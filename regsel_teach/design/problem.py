@@ -72,8 +72,12 @@ class Problem:
     @classmethod
     def batch_of(cls, problems: Sequence["Problem"]) -> "Problem":
         """Separate data sets as one batch."""
-        parts = zip(*((p.n_cases, p.triangle, p.lengths, p.means) for p in problems), strict=True)
-        return cls(*map(np.array, parts))
+        return cls(
+            np.array([problem.n_cases for problem in problems]),
+            np.array([problem.triangle for problem in problems]),
+            np.array([problem.lengths for problem in problems]),
+            np.array([problem.means for problem in problems]),
+        )
 
     @property
     def n_predictors(self) -> int:

@@ -77,7 +77,7 @@ def _decide(models: _Partial, widths: list[int], bit: int) -> Iterator[tuple[Int
         return
     branches = [_drop(models, widths[0]), _keep(models, widths[0], bit)]
     numbers = sum(row.size for row in branches[0].rows) + branches[0].probes.size
-    if len(widths) > 1 and 4 * numbers <= BATCH:
+    if len(widths) > 1 and 2 * numbers <= BATCH:
         branches = [_join(*branches)]
     for branch in branches:
         yield from _decide(branch, widths[1:], 2 * bit)

@@ -100,7 +100,7 @@ class QRFits:
     def slopes(self) -> Floats:
         """By model and column, with 0 for a column that is left out. By back substitution."""
         own, slopes = self._own, np.zeros(self._used.shape)
-        for j in reversed(range(slopes.shape[1] - 1)):
+        for j in reversed(range(own.shape[-1] - 1)):
             left = own[:, j, -1] - np.vecdot(own[:, j], slopes)
             np.divide(left, own[:, j, j], out=slopes[:, j], where=self._used[:, j])
         return self._by_column(slopes, 0.0)

@@ -96,7 +96,8 @@ def _by_size(training: Training, method: str, fold_of_case: Ints, fewest: int) -
                 unproven.update(ladder.unproven.tolist())
                 yield cases, ladder.included
 
-    _, on_all = next(results := searched())
+    results = searched()
+    _, on_all = next(results)
     sizes = space.sizes(on_all)
     fits = ((cases, fitted_at_sizes(cases.design, own, sizes)) for cases, own in results)
     errors = held_out_errors(training, fits, int(fold_of_case.max()) + 1)
@@ -140,5 +141,5 @@ def held_out_errors(
             n_predicted += int(predicted.sum())
             bar.update()
     n_cases = int(training.cases.sum())
-    require_most_predicted(n_predicted * (len(fold_mse) > 1), n_cases)
+    require_most_predicted(n_predicted if len(fold_mse) > 1 else 0, n_cases)
     return *mean_over_folds(np.array(fold_mse), np.array(fold_weights)), n_cases - n_predicted

@@ -15,10 +15,10 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..design.case_weights import weight_columns
+from ..design.columns import as_table
 from ..design.dependence import refuse_unusable_columns
 from ..design.design import Design, Options, build_design
 from ..design.formula import parse_formula, term_name
-from ..design.frame import as_table
 from ..design.problem import Problem
 from ..errors import RegselError, listing, unknown_name, whole_number
 from ..scores.fitting import project_path
@@ -247,7 +247,9 @@ def require_most_predicted(n_predicted: int, n_cases: int) -> None:
 
 def note_on_unpredicted(n_unpredicted: int, n_predictions: int) -> str:
     """A sentence if some cases could not be predicted, or else nothing."""
-    return bool(n_unpredicted) * (
+    if not n_unpredicted:
+        return ""
+    return (
         f"Left out of every row: {n_unpredicted:,} of the {n_predictions:,} predictions, which "
         "the other folds could not make (they lacked the case's level of a factor, say)."
     )

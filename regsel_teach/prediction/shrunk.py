@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats
+from ..design.columns import as_table
 from ..design.design import Design
-from ..design.frame import as_table
 from ..display import Report, Reported, with_notes
 from ..errors import RegselError, Remedy, finite_number, quoted
 from .folds import Training

@@ -85,7 +85,7 @@ def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> L
     space = design.space
 
     def search(max_size: int, work: float) -> tuple[Incumbents, Bools]:
-        incumbents = Incumbents(design.with_max_size(max_size), loss=rule and rule.loss_of)
+        incumbents = Incumbents(design.with_max_size(max_size), loss=rule.loss_of if rule else None)
         return incumbents, branch_and_bound(incumbents, most_work=work)[1]
 
     found, unproven = search(space.max_size, most_work)

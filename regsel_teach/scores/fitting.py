@@ -1,6 +1,7 @@
 """Fit a list of models to a problem, with whichever kernel is quickest for that list."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -98,7 +99,8 @@ def rss_of_models(problem: Problem, models: ModelList) -> tuple[Floats, Bools]:
                 if fits.smallest_pivots is not None:
                     dependent[rows] = fits.smallest_pivots < NEARLY_DEPENDENT
                 bar.update(len(fits.rss))
-    rss.T[..., models.sizes == 0] = problem.tss  # to the last bit, so that this model's R² is 0
+    for part in batches(len(models), 1):  # The empty model's R² is 0, to the last bit.
+        rss[part].T[..., models.sizes[part] == 0] = problem.tss
     return rss.T, dependent.reshape(rss.shape).T
 
 
@@ -157,21 +159,24 @@ def best_of_each_size(sizes: Ints, rss: Floats, top: int = 1) -> Ints:
     >>> best_of_each_size(np.array([0, 1, 1, 2]), np.array([14.0, 10, 5, 1]))
     array([0, 2, 3])
     """
-    rows = np.broadcast_to(np.arange(len(sizes)), rss.shape) if rss.size <= 1024 else None
-    if rows is None:  # Sorting a long list would be slow, so first find the best of each batch.
-        finalists = []
-        for part in batches(len(sizes), 2):
-            by_size = np.argsort(sizes[part], kind="stable")
-            ordered = rss.T[part].take(by_size, axis=0).T
-            ends = np.unique(np.cumsum(np.bincount(sizes[part]))).tolist()
-            for start, end in zip([0, *ends], ends, strict=False):
-                if start < end:
-                    group = ordered[..., start:end]
-                    best = group.argmin(axis=-1, keepdims=True) if top == 1 else lowest(group, top)
-                    finalists.append(part.start + by_size[start + best])
-        rows = np.concatenate(finalists, axis=-1)
+    if rss.size <= 1024:
+        rows = np.broadcast_to(np.arange(len(sizes)), rss.shape)
+    else:  # Sorting a long list would be slow.
+        rows = np.concatenate(list(_finalists(sizes, rss, top)), axis=-1)
     order = np.lexsort((np.take_along_axis(rss, rows, axis=-1), sizes[rows]))
     rows = np.take_along_axis(rows, order, axis=-1)
     sorted_sizes = sizes[rows.reshape(-1, rows.shape[-1])[0]]
     rank = np.arange(len(sorted_sizes)) - np.searchsorted(sorted_sizes, sorted_sizes)
     return rows[..., rank < top]
+
+
+def _finalists(sizes: Ints, rss: Floats, top: int) -> Iterator[Ints]:
+    """The `top` rows of each size, in each batch of a list."""
+    for part in batches(len(sizes), 2):
+        by_size = np.argsort(sizes[part], kind="stable")
+        ordered = rss.T[part].take(by_size, axis=0).T
+        edges = np.unique([0, *np.cumsum(np.bincount(sizes[part]))])
+        for start, end in pairwise(edges.tolist()):
+            group = ordered[..., start:end]
+            best = group.argmin(axis=-1, keepdims=True) if top == 1 else lowest(group, top)
+            yield part.start + by_size[start + best]

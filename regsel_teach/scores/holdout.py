@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..design.case_weights import CaseWeights, read_case_weights
-from ..design.frame import as_table
+from ..design.columns import as_table
 from ..design.problem import Problem
 from ..errors import RegselError
 from .fitting import least_squares_slopes

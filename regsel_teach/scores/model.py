@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..arrays import Bools, Floats
 from ..design.case_weights import CaseWeights
+from ..design.columns import as_table
 from ..design.design import Design
-from ..design.frame import as_table
 from ..design.problem import Fit
 from ..display import Report, Reported, Table, format_terms, with_notes
 from .criteria import USUAL_CRITERIA, Criterion, as_criteria, as_criterion

@@ -125,7 +125,7 @@ def search_by_size(
         words = "Proven best: every allowed model was scored."
         summary = {"proven": True, "nodes_visited": 1, "share_visited": 1.0, "search": words}
         return score_every_model(design), np.zeros(design.n_predictors + 1, bool), summary
-    incumbents = Incumbents(design, top, rule and rule.loss_of)
+    incumbents = Incumbents(design, top, rule.loss_of if rule else None)
     n_visited, unproven = branch_and_bound(incumbents, deadline)
     return (
         incumbents.scored,

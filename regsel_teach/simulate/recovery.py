@@ -76,7 +76,7 @@ def judge_choices(samples: Samples, chosen: Ints) -> dict[str, Numbers]:
     runs, rows = np.divmod(distinct, len(models))
     slopes = QRFits(samples.triangles[runs], models.included(rows)).slopes
     excess = truth.excess_error(slopes, n)[which].reshape(chosen.shape)
-    true = models.row_of(truth.included)
+    true = truth.included @ 2 ** np.arange(truth.n_predictors)  # Bit j of a row is for xⱼ.
     has_every_true_term = (chosen & true) == true
     return {
         "found": chosen == true,

@@ -34,24 +34,24 @@ def choose(
     """
     if rss is None:
         rss, _ = rss_of_models(problems, models)
-    every, chosen = np.arange(len(rss)), {}
     best = best_of_each_size(models.sizes, rss)
-    least_rss = rss[every[:, None], best]
-    comparable = least_rss.min(axis=1) > problems.perfect_rss
+    least_rss = np.take_along_axis(rss, best, axis=1)
     fit = problems.fit(models.sizes[best[0]].astype(float), least_rss)
-    by_case = [rule for rule in rules if rule.leave_one_out]
-    for rule in set(rules).difference(by_case):
-        losses = rule.loss_of(fit)
-        chosen[rule] = best[every, losses.argmin(axis=1)], losses.min(axis=1)
-    if by_case:
-        scores = [
-            scores_of_models(one, models, own, by_case)
-            for one, own in zip(with_cases, rss, strict=True)
-        ]
-        for rule, own in zip(by_case, np.swapaxes(scores, 0, 1), strict=True):
-            chosen[rule] = rule.loss(own).argmin(axis=1), rule.loss(own).min(axis=1)
-    rows, losses = np.transpose([chosen[rule] for rule in rules], (1, 2, 0))
-    return np.where(comparable[:, None] & np.isfinite(losses), rows.astype(int), NO_CHOICE)
+    if by_case := [rule for rule in rules if rule.leave_one_out]:
+        each = zip(with_cases, rss, strict=True)
+        scores = np.array([scores_of_models(one, models, own, by_case) for one, own in each])
+
+    chosen = np.empty((len(rss), len(rules)), int)
+    for place, rule in enumerate(rules):
+        if rule.leave_one_out:
+            losses = rule.loss(scores[:, by_case.index(rule)])
+            rows = losses.argmin(axis=1)
+        else:  # Its choice is the best of some size.
+            losses = rule.loss_of(fit)
+            rows = best[np.arange(len(best)), losses.argmin(axis=1)]
+        chosen[:, place] = np.where(np.isfinite(losses.min(axis=1)), rows, NO_CHOICE)
+    chosen[least_rss.min(axis=1) <= problems.perfect_rss] = NO_CHOICE
+    return chosen
 
 
 def numbers_in_selecting(scored: ScoredModels) -> float:

@@ -1,17 +1,15 @@
-"""The typefaces of exported pages, taken from installed packages so that none is fetched."""
+"""The typefaces of pages and formulas. They come with the package, so that none is fetched."""
 
 import base64
 import io
-from functools import cache
+from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
-from fontTools.subset import Options, Subsetter
-from fontTools.ttLib import TTFont
+FOLDER = Path(__file__).parent
+MATHS_CSS, MATHS_FONT = FOLDER / "maths.css", FOLDER / "maths.woff"
 
-MATHS_CSS = Path(__file__).with_name("maths.css")
-
-#: Each is under the SIL Open Font License, whose notice is kept within the font.
+#: Where each font is cut from. Each is under the SIL Open Font License, and keeps its notice.
 FONTS = {
     "maths": ("ziamath", "STIXTwoMath-Regular.ttf"),
     "text": ("fontpkg-source-sans-3", "SourceSans3[wght].ttf"),
@@ -29,11 +27,12 @@ SYMBOLS = [(0x20D7, 0x2150), (0x2190, 0x21D5), (0x2200, 0x230C), (0x23DE, 0x23E0
 BOLD_AND_SCRIPT = [(0x1D400, 0x1D4D0), (0x1D538, 0x1D552), (0x1D6A8, 0x1D756)]
 
 
-def web_font(name: str, text: str) -> bytes:
-    """One of the `FONTS` as a WOFF file, with only the characters that `text` needs."""
-    package, file_name = FONTS[name]
-    (path,) = (file for file in distribution(package).files or () if file.name == file_name)
-    font = TTFont(path.locate(), recalcTimestamp=False, recalcBBoxes=False)
+def _cut(path: object, name: str, text: str) -> bytes:
+    """A font as a WOFF file, with only the characters that `text` needs."""
+    from fontTools.subset import Options, Subsetter  # It is slow to import, and seldom needed.
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(path, recalcTimestamp=False, recalcBBoxes=False)
     options = Options(name_IDs=["*"], hinting=False)
     options.layout_features += ["dtls", "flac", "tnum"]
     options.drop_tables += ["FFTM", "meta"]
@@ -50,11 +49,13 @@ def web_font(name: str, text: str) -> bytes:
     return file.getvalue()
 
 
-@cache
-def site_font(name: str) -> bytes:
-    """One of the `FONTS`, for any page."""
-    ranges = LETTERS + (SYMBOLS + BOLD_AND_SCRIPT if name == "maths" else ARROWS_AND_SIGNS)
-    return web_font(name, "".join(chr(code) for bounds in ranges for code in range(*bounds)))
+def fonts_to_ship() -> Iterator[tuple[Path, bytes]]:
+    """Each of the `FONTS` cut afresh, with its file. Only maintainers install their packages."""
+    for name, (package, file_name) in FONTS.items():
+        (whole,) = (file for file in distribution(package).files or () if file.name == file_name)
+        ranges = LETTERS + (SYMBOLS + BOLD_AND_SCRIPT if name == "maths" else ARROWS_AND_SIGNS)
+        characters = "".join(chr(code) for bounds in ranges for code in range(*bounds))
+        yield FOLDER / f"{name}.woff", _cut(whole.locate(), name, characters)
 
 
 def maths_style(markup: str) -> str:
@@ -73,10 +74,11 @@ def maths_style(markup: str) -> str:
     style = MATHS_CSS.read_text("utf-8")
     if "<math" not in markup:
         return style
-    return f"{maths_face(web_font('maths', markup))}\n{style}"
+    return f"{maths_face(_cut(MATHS_FONT, 'maths', markup))}\n{style}"
 
 
-def maths_face(font: bytes) -> str:
-    """The CSS rule that carries a WOFF font for formulas within it."""
-    address = f"data:font/woff;base64,{base64.b64encode(font).decode('ascii')}"
+def maths_face(font: bytes | None = None) -> str:
+    """The CSS rule that carries a WOFF font for formulas within it: by default, the whole one."""
+    encoded = base64.b64encode(font or MATHS_FONT.read_bytes()).decode("ascii")
+    address = f"data:font/woff;base64,{encoded}"
     return f'@font-face {{ font-family: Maths; src: url("{address}"); }}'

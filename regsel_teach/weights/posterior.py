@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..arrays import Floats, Ints, batches
 from ..design.case_weights import CaseWeights
+from ..design.columns import as_table
 from ..design.design import Design
-from ..design.frame import as_table
 from ..display import Report, Reported, with_notes
 from ..errors import RegselError, proportion, quoted, whole_number
 from ..priors.quadrature import normalise

@@ -3,10 +3,12 @@
 import numpy as np
 
 from ..arrays import Floats, Numbers
+from ..design.problem import Fit
 from ..errors import whole_number
 from ..plots.lines import padded
 from ..plots.marks import legend_above, size_axis
 from ..plots.style import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, RED, styled
+from ..scores.criteria import aic, aicc
 from .canvas import new_figure
 from .controls import slider
 from .live import Live
@@ -106,15 +108,15 @@ def average_scores(n: int, runs: int, seed: int) -> dict[str, Floats]:
         columns = basis[:, :n_coefficients]
         fitted, leverages = y @ columns @ columns.T, np.sum(columns**2, axis=1)
         rss = np.sum((y - fitted) ** 2, axis=1)
-        misfit, n_parameters = n * np.log(rss / n), n_coefficients + 1
+        misfit, fit = n * np.log(rss / n), Fit(n, n_coefficients - 1, rss, tss=None)
         on_new_data = misfit + (n + np.sum((fitted - mean) ** 2, axis=1)) / (rss / n) - n
-        aic = misfit + 2 * n_parameters
-        aicc = aic + 2 * n_parameters * (n_parameters + 1) / (n - n_parameters - 1)
         # Each case is scored by the maximum-likelihood fit to the other n − 1.
         held_out = (y - fitted) / (1 - leverages)
         variances = (rss[:, None] - held_out * (y - fitted)) / (n - 1)
         left_out = np.sum(np.log(variances) + held_out**2 / variances, axis=1) - n
-        estimates = np.array([misfit, aic, aicc, left_out]) - shared_noise
+        for_variance = 2  # The package's AIC leaves out σ², which every model has.
+        aics = aic(fit) + for_variance, aicc(fit) + for_variance
+        estimates = np.array([misfit, *aics, left_out]) - shared_noise
         rows.append([on_new_data.mean(), *estimates.mean(axis=1)])
     return dict(zip(["Target", *ESTIMATES], np.transpose(rows), strict=True))
 
@@ -167,10 +169,11 @@ def information_estimates(runs: int = 5000, seed: int = 0) -> Live:
             style = {"color": color, "marker": marker, "markersize": 5, "linewidth": 1.2}
             left.plot(sizes + shift, now[name], **style)
             right.plot(sizes + shift, now[name] - target, **style)
-        aic, aicc, left_out = (now[name][-1] for name in ("AIC", "AICc", "Leave-one-out"))
+        plain, corrected, left_out = (now[name][-1] for name in ("AIC", "AICc", "Leave-one-out"))
         return (
             f"With {cases} cases and all {sizes[-1]} predictors, the target is {target[-1]:.1f}. "
-            f"On average AIC gives {aic:.1f}, AICc {aicc:.1f} and leave-one-out {left_out:.1f}."
+            f"On average AIC gives {plain:.1f}, AICc {corrected:.1f} and "
+            f"leave-one-out {left_out:.1f}."
         )
 
     alt = (

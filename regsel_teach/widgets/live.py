@@ -15,6 +15,7 @@ from ..display import Report
 from ..errors import RegselError, unknown_name
 from ..plots.style import styled
 from ..stills import HAS_STILL, WIDGET_VIEW
+from ..typeset.fonts import maths_face, maths_style
 from .canvas import CSS_PIXELS_PER_INCH, WIDTH, Canvas, still_png
 from .controls import move, row
 from .in_browser import InBrowser
@@ -243,10 +244,7 @@ def _typeset_html(readout: Any) -> str:
 
 @cache
 def _formula_style() -> str:
-    from ..typeset.fonts import maths_face, maths_style, site_font
-
-    face = maths_face(site_font("maths"))
-    return f"<style>{face} .regsel-live {{ {maths_style('')} {FORMULA_SIZES} }}</style>"
+    return f"<style>{maths_face()} .regsel-live {{ {maths_style('')} {FORMULA_SIZES} }}</style>"
 
 
 def _picture(figure: Figure) -> ipywidgets.Image:

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import betaln, xlog1py, xlogy
 
 from ..arrays import Bools, Floats
+from ..design.columns import as_table
 from ..design.design import Design, build_design
-from ..design.frame import as_table
 from ..design.problem import Fit
 from ..errors import RegselError
 from ..kernels.triangle import centred_triangle, nested_rss

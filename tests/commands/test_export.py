@@ -10,17 +10,14 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 from click.testing import CliRunner
-from fontTools.ttLib import TTFont
 from PIL import Image
 
 import regsel_teach as rt
 from regsel_teach.commands import main
-from regsel_teach.course.cells import SITE
 from regsel_teach.course.contents import LESSONS, student_notebooks
 from regsel_teach.course.export import write_site
 from regsel_teach.course.recording import run
 from regsel_teach.errors import RegselError
-from regsel_teach.typeset.fonts import FONTS, site_font
 from tests.course.notebooks import code, prose, save
 
 INDEX, OTHER = PurePosixPath("index.html"), PurePosixPath("assets/other.css")
@@ -79,13 +76,6 @@ def test_every_picture_is_described_and_every_formula_is_read(pages):
     assert descriptions
     assert all(descriptions)
     assert re.findall(r'class="maths-error".*?</code>', text) == []
-
-
-@pytest.mark.parametrize("name", FONTS)
-def test_the_shipped_fonts_hold_the_characters_that_refresh_would_put_in(name):
-    shipped, fresh = TTFont(SITE / f"{name}.woff"), TTFont(io.BytesIO(site_font(name)))
-    assert shipped.getBestCmap().keys() == fresh.getBestCmap().keys()
-    assert "Open Font License" in shipped["name"].getDebugName(13)
 
 
 def test_stills_load_no_numerical_library_and_cut_no_font(tmp_path):

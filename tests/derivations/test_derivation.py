@@ -4,7 +4,8 @@ import mistune
 from bs4 import BeautifulSoup
 
 import regsel_teach as rt
-from regsel_teach.derivations.derivation import prose_as_markdown, split_steps
+from regsel_teach.derivations.derivation import prose_as_markdown
+from regsel_teach.escaping import BEFORE_REMARK, BEFORE_STEP
 
 from ..samples import correlated
 
@@ -24,11 +25,11 @@ def test_the_users_names_stay_text():
 
 def test_a_saved_derivation_splits_into_its_steps(subsets):
     derivation = rt.derive("cp", subsets["hald"].best("bic"))
-    opening, steps, remark = split_steps(derivation._repr_markdown_())
+    argument, remark = derivation._repr_markdown_().split(BEFORE_REMARK)
+    opening, *steps = argument.split(BEFORE_STEP)
     assert "We have" in opening and "$$" not in opening + remark
     assert steps == [s.as_markdown(f"**{n}.** ") for n, s in enumerate(derivation.steps, 1)]
     assert remark == prose_as_markdown(derivation.remark)
-    assert split_steps("**1.** Some other text") is None
 
 
 def test_prose_is_not_read_as_markup():

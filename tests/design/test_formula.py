@@ -6,9 +6,9 @@ import pytest
 
 import regsel_teach as rt
 from regsel_teach.design.design import build_design
+from regsel_teach.design.expressions import quote
 from regsel_teach.design.formula import parse_formula
 from regsel_teach.design.frame import model_frame
-from regsel_teach.design.tokens import quote
 from tests.samples import correlated
 
 DATA = np.exp(correlated(30, 3))

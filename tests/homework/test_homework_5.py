@@ -6,7 +6,7 @@ import pytest
 
 import regsel_teach as rt
 from regsel_teach.homework import Function, Number, load_assignment
-from regsel_teach.priors.penalties import size_penalty
+from regsel_teach.priors.models import size_penalty
 
 from .students import following
 

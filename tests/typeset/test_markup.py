@@ -1,8 +1,12 @@
+import base64
+import io
+
 import pytest
 from bs4 import BeautifulSoup
+from fontTools.ttLib import TTFont
 
 from regsel_teach.display import Report
-from regsel_teach.typeset.fonts import maths_style
+from regsel_teach.typeset.fonts import fonts_to_ship, maths_style
 from regsel_teach.typeset.markup import markdown_html, safe_html
 from regsel_teach.typeset.typesetting import typeset
 
@@ -88,4 +92,15 @@ def test_deep_nesting_crashes_nothing(latex, depth):
 def test_a_page_with_a_formula_carries_a_small_font():
     style = maths_style(markdown_html(r"$\hat\sigma^2$"))
     assert "data:font/woff" in style
+    font = TTFont(io.BytesIO(base64.b64decode(style.partition("base64,")[2].partition('"')[0])))
+    assert ord("𝜎") in font.getBestCmap() and "MATH" in font
     assert len(style) < 150_000
+
+
+def test_the_shipped_fonts_hold_the_characters_that_refresh_would_put_in():
+    fonts = dict(fonts_to_ship())
+    assert len(fonts) == 3
+    for path, content in fonts.items():
+        shipped, fresh = TTFont(path), TTFont(io.BytesIO(content))
+        assert shipped.getBestCmap().keys() == fresh.getBestCmap().keys()
+        assert "Open Font License" in shipped["name"].getDebugName(13)

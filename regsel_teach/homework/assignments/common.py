@@ -6,7 +6,7 @@ from functools import cache
 import pandas as pd
 
 from ...arrays import Numbers
-from ...design.fit import Fit
+from ...design.problem import Fit
 from ...scores.criteria import CRITERIA
 from ...tables.bundled import load_dataset
 from ..questions import Mistake

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...design.fit import Fit
+from ...design.problem import Fit
 from ...scores.criteria import CRITERIA, fpe_alpha
 from ..numeric import Function
 from ..questions import Mistake

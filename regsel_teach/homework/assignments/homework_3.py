@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 import regsel_teach as rt
 
-from ...weights.link import alpha_from_log_odds
+from ...weights.weighting import alpha_from_log_odds
 from ..assignment import Assignment
 from ..numeric import Number
 from ..questions import Choice, Figures, Mistake, Written

@@ -8,7 +8,7 @@ from scipy.special import expit, logit, softmax
 
 from ...arrays import Floats
 from ...priors.slopes import log_marginal
-from ...weights.link import log_odds_from_alpha
+from ...weights.weighting import log_odds_from_alpha
 from ..numeric import Function
 from ..questions import Mistake
 from ..variant import Draws

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import RegselError
-from ...typeset.fonts import maths_style
+from ...typeset.fonts import maths_face, maths_style
 from ..assignment import Assignment
 from ..assignments import find_assignment
 from .entries import Book, Entry, Outline, Topic, digest
@@ -33,8 +33,6 @@ POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
     "font-src data:; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-#: Latin and Greek letters, mathematical signs, and the alphabets of formulas.
-FORMULA_CHARACTERS = (range(0x20, 0x400), range(0x2000, 0x2B00), range(0x1D400, 0x1D800))
 Reply = dict[str, Any]
 
 
@@ -205,11 +203,6 @@ def _save(book: Book, request: Mapping[str, Any]) -> Reply:
     }
 
 
-@cache
-def _maths_style() -> str:
-    return maths_style("<math" + "".join(chr(c) for codes in FORMULA_CHARACTERS for c in codes))
-
-
 class MarkingServer(ThreadingHTTPServer):
     """Listens on `port` of the loopback address, or on any free one for 0."""
 
@@ -230,7 +223,7 @@ class _Handler(BaseHTTPRequestHandler):
             case "marking.js":
                 self._send((TEMPLATES / "marking.js").read_text("utf-8"), "text/javascript")
             case "maths.css":
-                self._send(_maths_style(), "text/css")
+                self._send(maths_face() + maths_style(""), "text/css")
             case _:
                 self.send_error(HTTPStatus.NOT_FOUND, "Use the address that the command printed")
 
