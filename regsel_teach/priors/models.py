@@ -70,7 +70,12 @@ def beta(a: float = 1, b: float = 1) -> BetaMu:
     return BetaMu(float(a), float(b))
 
 
-def size_penalty(on_models: ModelPrior, g: float, size: Numbers, n_predictors: int) -> Numbers:
+def size_penalty(
+    on_models: ModelPrior,
+    g: float,
+    size: Numbers,
+    n_predictors: int,
+) -> Numbers:
     """The α for one more column, in a model that has `size` of them, under the g-prior.
 
     >>> size_penalty(beta(1, 1), 45, np.array([0, 2, 4]), 5).round(2)
