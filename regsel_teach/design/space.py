@@ -67,10 +67,13 @@ class ModelSpace:
 
     def allows(self, included: Bools) -> Bools:
         """Whether each model keeps to `force`, `max_size` and the rule on interactions."""
+        allowed = self.sizes(included) <= self.max_size
+        if self.forced.any():
+            allowed &= included[..., self.forced].all(axis=-1)
         children, parents = self._dependencies
-        orphans = (included[..., children] & ~included[..., parents]).any(axis=-1)
-        has_forced = included[..., self.forced].all(axis=-1)
-        return has_forced & ~orphans & (self.sizes(included) <= self.max_size)
+        if len(children):
+            allowed &= ~(included[..., children] & ~included[..., parents]).any(axis=-1)
+        return allowed
 
     def changeable(self, included: Bools) -> Bools:
         """The terms that one model could add or drop, one at a time, if no size were too large."""

@@ -118,7 +118,10 @@ def rotate_first_row_away(rows: list[Floats]) -> list[Floats]:
         spare = spare - lead * row[1:]
         weight = weight * cos2
         rotated.append(new)
-    return [*rotated, rows[-1] + weight * spare**2]
+    rss = spare**2  # The rest is done in place, since this is the largest batch of all.
+    rss *= weight
+    rss += rows[-1]
+    return [*rotated, rss]
 
 
 def _join(first: _Partial, second: _Partial) -> _Partial:

@@ -83,13 +83,15 @@ def swept_by_gram(gram: Floats, models: Bools, wanted: Ints) -> tuple[Floats, Fl
     """
     outside = 1.0 - np.column_stack([models, np.zeros(len(models), bool)])[:, wanted]
     swept, magnified = np.empty((*outside.shape, len(wanted))), np.empty(outside.shape)
-    padded = _padded(gram)
+    padded, place = _padded(gram), np.full(len(gram) + 1, -1)
+    place[wanted] = np.arange(len(wanted))  # of each column, among those wanted
     for rows, columns, own_gram in _by_size(padded, models):
         # C has G's column for what is outside the model, and −1 for what is inside it.
         # Then −CᵀVC is all of S, but for G itself among the columns outside.
         c = padded[:, wanted].take(columns, axis=0)
         c *= outside[rows, None]
-        np.putmask(c, columns[:, :, None] == wanted, -1)
+        inside = np.nonzero(place[columns] >= 0)
+        c[*inside, place[columns[inside]]] = -1
         solved = np.linalg.solve(own_gram, c)
         swept[rows] = c.mT @ solved
         magnified[rows] = np.einsum("mij,mij->mj", solved, solved)
@@ -145,7 +147,7 @@ class SweepsInTurn:
     """
 
     def __init__(self, swept: Floats) -> None:
-        self._rows = np.moveaxis(swept, 0, -1).copy()
+        self._rows = swept.transpose(1, 2, 0).copy()
         self._reciprocals = np.zeros(self._rows.shape[1:])  # 1/pivot where swept, and otherwise 0
         self._start = self._end = 0
         self.rss = self._proposed = self._rows[-1, -1]
@@ -157,8 +159,8 @@ class SweepsInTurn:
         for j in range(self._start, self._end):
             row = rows[j, j:]
             row -= np.einsum("im,ijm->jm", reciprocals[:j] * rows[:j, j], rows[:j, j:])
-            reciprocals[j] = 1 / row[0]
-            self._proposed = self._proposed - row[-1] ** 2 * reciprocals[j]
+            reciprocal = np.reciprocal(row[0], out=reciprocals[j])
+            self._proposed = self._proposed - row[-1] ** 2 * reciprocal
         return self._proposed
 
     def settle(self, accept: Bools) -> None:

@@ -85,7 +85,7 @@ def _steps(
 ) -> tuple[Weighed, Floats, Floats]:
     """The models at the end; each step's gain in log weight and its RSS; and the least RSS seen."""
     space = target.design.space
-    included, widths = start.included.copy(), space.widths[terms]
+    included, widths = start.included.copy(order="F"), space.widths[terms]
     is_linked = np.logical_or(space.needs[terms].any(axis=1), space.needs[:, terms].any(axis=0))
     sizes, log_weight = space.sizes(included).astype(float), start.log_weight.copy()
     changes_of_size = np.where(included[:, terms], -1.0, 1.0).T * widths[:, None]
@@ -135,14 +135,15 @@ def swap(chains: Chains, rows: Ints) -> None:
     can_swap = inside.any(axis=1) & ~inside.all(axis=1)
     rows, inside = rows[can_swap], inside[can_swap]
     leaving = _choose(chains.rng, inside)
-    entering = _choose(chains.rng, likeness[leaving] * ~inside)
+    rivals = likeness[leaving] * ~inside
+    entering = _choose(chains.rng, rivals)
     included = chains.state.included[rows]
     included[np.arange(len(rows)), free[leaving]] = False
     included[np.arange(len(rows)), free[entering]] = True
     # The Hastings correction. Both directions give this pair the same likeness, so their chances
     # differ only through the total likeness of the terms that it competes with.
-    forward = _total_likeness(likeness[leaving], inside)
-    backward = _total_likeness(likeness[entering], included[:, free])
+    forward = rivals.sum(axis=1)
+    backward = (likeness[entering] * ~included[:, free]).sum(axis=1)
     proposals = chains.target.weigh(included)
     log_ratio = chains.gain(rows, proposals) + np.log(forward / backward)
     chains.place(rows, proposals, chains.decide("swap", log_ratio))
@@ -185,10 +186,6 @@ def _offer_to_pairs(chains: Chains, move: str, rows: Ints, proposals: Weighed) -
     accept = chains.decide(move, chains.gain(rows, proposals).reshape(2, -1).sum(axis=0))
     chains.place(rows, proposals, np.concatenate([accept, accept]))
     return accept
-
-
-def _total_likeness(likeness: Floats, inside: Bools) -> Floats:
-    return (likeness * ~inside).sum(axis=1)
 
 
 def _choose(rng: np.random.Generator, weights: Floats | Bools) -> Ints:

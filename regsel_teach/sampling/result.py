@@ -45,10 +45,10 @@ class ModelSample(Posterior):
         included = draws.included.reshape(-1, len(design.terms))[:n_draws]
         codes = np.packbits(included, axis=1, bitorder="little")
         order = np.lexsort(codes.T)
-        is_new = np.append(True, np.diff(codes[order], axis=0).any(axis=1))
+        is_new = np.append(True, np.diff(codes.T.take(order, axis=1)).any(axis=0))
         rows, firsts = np.empty(n_draws, np.intp), order[is_new]
         rows[order] = np.cumsum(is_new) - 1
-        models = ModelList.of(design.space, included[firsts])
+        models = ModelList.of(design.space, included.take(firsts, axis=0))
         scored = ScoredModels(design, models, design.tss * draws.shares.ravel()[firsts])
         probabilities = np.bincount(rows) / n_draws
         probabilities.flags.writeable = rows.flags.writeable = False
@@ -98,7 +98,7 @@ class ModelSample(Posterior):
     @cached_property
     def diagnostics(self) -> Diagnostics:
         """Standard errors, effective sample sizes and R-hat, with a verdict in words."""
-        included, log_weight = self.scored.included()[self._by_chain], self._log_weight
+        included, log_weight = self.scored.included().take(self._by_chain, axis=0), self._log_weight
         judged = Diagnostics.of(
             self.design.terms, included, log_weight[self._by_chain], self.chain_inclusion
         )
