@@ -221,7 +221,14 @@ class Reported:
     """A result that prints as its `report`."""
 
     def report(self) -> Report:
-        """What the result shows of itself."""
+        """What the result shows of itself.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> rt.best_model("y ~ .", rt.load_dataset("hald")).report().title
+        'y ~ x1 + x2'
+        """
         raise NotImplementedError
 
     def __repr__(self) -> str:

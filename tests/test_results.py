@@ -59,23 +59,27 @@ def test_a_result_can_be_pickled_after_it_has_been_used(name):
     assert not predicts or np.array_equal(copy.predict(DATA), predictions)
 
 
+#: Only the package itself calls these.
+INNER_METHODS = {"of", "exact", "worded", "running", "capture", "judge", "trials"}
+
+
 def public_calls():
-    classes = [rt.Subsets, rt.Model, rt.Posterior, rt.ModelSample, rt.simulate.Truth]
-    classes += [rt.Shrunk, rt.Tuned]
-    for owner in rt, rt.simulate, rt.priors, rt.plots, rt.widgets:
-        things = (getattr(owner, name) for name in owner.__all__)
-        yield from filter(inspect.isfunction, things)
-    for owner in [*classes, type(RESULTS["stepwise"]())]:
+    owners = rt, rt.simulate, rt.priors, rt.plots, rt.widgets, rt.homework
+    things = [getattr(owner, name) for owner in owners for name in owner.__all__]
+    calls = list(filter(inspect.isfunction, things))
+    for owner in [*filter(inspect.isclass, things), type(RESULTS["stepwise"]())]:
         for name, method in inspect.getmembers(owner, inspect.isfunction):
-            if not name.startswith("_") and name not in ("report", "exact"):
-                yield method
+            if not name.startswith("_") and name not in INNER_METHODS:
+                calls.append(method)
+    return dict.fromkeys(calls)
 
 
 @pytest.mark.parametrize("call", [*public_calls()], ids=lambda call: call.__qualname__)
 def test_help_describes_every_parameter_and_has_an_example(call):
     text = inspect.getdoc(call)
     assert ">>>" in text
-    described = {name for line in text.splitlines() for name in line.lstrip("*").split(", ")}
+    headings = (line.lstrip("*").partition(" : ")[0] for line in text.splitlines())
+    described = {name for heading in headings for name in heading.split(", ")}
     parameters = set(inspect.signature(call).parameters) - {"self"}
     if "options" in parameters and "options" not in described:
         parameters = parameters - {"options"} | {"force", "max_size", "case_weights"}

@@ -80,6 +80,11 @@ class Assignment:
     def question(self, name: str) -> Question:
         """The question of that name.
 
+        Parameters
+        ----------
+        name
+            Such as ``"q1"``.
+
         Examples
         --------
         >>> from regsel_teach.homework import load_assignment
@@ -93,6 +98,11 @@ class Assignment:
 
     def variant_for(self, student_id: object) -> Variant:
         """The variant of the student with that id.
+
+        Parameters
+        ----------
+        student_id
+            The same id always gives the same variant.
 
         Examples
         --------
@@ -135,6 +145,11 @@ class Assignment:
 
     def with_questions(self, *questions: Question) -> "Assignment":
         """A copy with these questions added. One that has an existing name takes its place.
+
+        Parameters
+        ----------
+        *questions
+            Those to add.
 
         Examples
         --------

@@ -58,28 +58,88 @@ class Draws:
         self._state = json.dumps(seed).encode("ascii")
 
     def integer(self, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
+        """A whole number from `low` to `high`, both included.
+
+        Parameters
+        ----------
+        low, high
+            The least and the greatest that it may be.
+
+        Examples
+        --------
+        >>> Draws("s1").integer(1, 6)
+        3
+        """
         self._state = hashlib.sha256(self._state).digest()
         return low + int.from_bytes(self._state, "big") % (high - low + 1)
 
     def decimal(self, low: float, high: float, places: int = 2) -> float:
-        """A number from `low` to `high` with `places` decimals."""
+        """A number from `low` to `high` with `places` decimals.
+
+        Parameters
+        ----------
+        low, high
+            The least and the greatest that it may be.
+        places
+            How many decimals it has.
+
+        Examples
+        --------
+        >>> Draws("s1").decimal(0, 1)
+        0.04
+        """
         scale = 10**places
         return self.integer(round(low * scale), round(high * scale)) / scale
 
     def decimals(self, count: int, low: float, high: float, places: int = 2) -> list[float]:
-        """A list of `count` such numbers."""
+        """A list of numbers, each drawn by `decimal`.
+
+        Parameters
+        ----------
+        count
+            The length of the list.
+        low, high, places
+            As in `decimal`.
+
+        Examples
+        --------
+        >>> Draws("s1").decimals(3, 0, 1)
+        [0.04, 0.32, 0.46]
+        """
         return [self.decimal(low, high, places) for _ in range(count)]
 
     def sample(self, items: Iterable[Item], count: int) -> list[Item]:
-        """`count` different items, in the order in which they were given."""
+        """`count` different items, in the order in which they were given.
+
+        Parameters
+        ----------
+        items, count
+            What to choose from, and how many to choose.
+
+        Examples
+        --------
+        >>> Draws("s1").sample(["x1", "x2", "x3"], 2)
+        ['x1', 'x3']
+        """
         pool = list(items)
         left = list(range(len(pool)))
         chosen = [left.pop(self.integer(0, len(left) - 1)) for _ in range(count)]
         return [pool[position] for position in sorted(chosen)]
 
     def cases(self, data: pd.DataFrame, count: int) -> pd.DataFrame:
-        """`count` different rows of a table, numbered afresh from 0."""
+        """`count` different rows of a table, numbered afresh from 0.
+
+        Parameters
+        ----------
+        data, count
+            The table, and how many of its rows to keep.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> Draws("s1").cases(rt.load_dataset("hald"), 11).shape
+        (11, 5)
+        """
         return data.take(self.sample(range(len(data)), count)).reset_index(drop=True)
 
 
@@ -156,11 +216,36 @@ class Variant:
         return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     def model(self, name: str) -> "Model":
-        """The model whose terms are ``given[name]``."""
+        """The model whose terms are ``given[name]``.
+
+        Parameters
+        ----------
+        name
+            A key of `given`.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> Variant(rt.load_dataset("hald"), "y ~ .", {"small": ["x1"]}).model("small").size
+        1
+        """
         return self.once(name, lambda: self.models.model(self.given[name]))
 
     def once(self, key: Hashable, work: Callable[[], Any]) -> Any:
-        """The result of `work`, which is done only the first time that `key` is asked for."""
+        """The result of `work`, which is done only the first time that `key` is asked for.
+
+        Parameters
+        ----------
+        key, work
+            Any name for the result, and a function of no arguments that makes it.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> variant = Variant(rt.load_dataset("hald"), "y ~ .")
+        >>> variant.once("a", lambda: 1), variant.once("a", lambda: 2)
+        (1, 1)
+        """
         if key not in self._known:
             self._known[key] = work()
         return self._known[key]

@@ -77,11 +77,33 @@ class Criterion:
         return self.formula(by_case, residuals, _above(_NEARLY_ZERO, 1 - leverages)).sum(axis=-1)
 
     def loss(self, scores: Numbers) -> Numbers:
-        """Scores turned so that lower is better. An undefined score never wins."""
+        """Scores turned so that lower is better. An undefined score never wins.
+
+        Parameters
+        ----------
+        scores
+            Values of this criterion.
+
+        Examples
+        --------
+        >>> r2.loss(np.array([0.9, np.nan]))
+        array([-0.9,  inf])
+        """
         return np.where(np.isnan(scores), np.inf, -scores if self.higher_is_better else scores)
 
     def loss_of(self, fit: Fit) -> Numbers:
-        """The `loss` of some models' scores."""
+        """The `loss` of some models' scores.
+
+        Parameters
+        ----------
+        fit
+            What `formula` takes.
+
+        Examples
+        --------
+        >>> float(r2.loss_of(Fit(n_cases=10, size=1, rss=1.0, tss=4.0)))
+        -0.75
+        """
         return self.loss(self(fit))
 
     @cached_property

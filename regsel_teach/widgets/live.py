@@ -127,7 +127,18 @@ class Live:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Within this block, the controls can change and nothing is drawn."""
+        """Within this block, the controls can change and nothing is drawn.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> widget = rt.widgets.kullback_leibler()
+        >>> before = repr(widget)
+        >>> with widget.held():
+        ...     widget.controls["sd"].value = 2
+        >>> repr(widget) == before
+        True
+        """
         before, self._held = self._held, True
         try:
             yield
@@ -162,12 +173,37 @@ class Live:
         self.anticipate()
 
     def anticipate(self, /, **values: Any) -> None:
-        """Draw for values that the controls are about to report, and not again when they do."""
+        """Draw for values that the controls are about to report, and not again when they do.
+
+        Parameters
+        ----------
+        **values
+            By the name of the control.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> widget = rt.widgets.kullback_leibler()
+        >>> widget.anticipate(mean=1, sd=2)
+        >>> widget  # doctest: +ELLIPSIS
+        The net area is I = 0.5...
+        """
         if (coming := self._values() | values) != self._drawn:
             self._try(coming)
 
     def refresh(self) -> None:
-        """Draw again."""
+        """Draw again.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> widget = rt.widgets.kullback_leibler()
+        >>> with widget.held():
+        ...     widget.controls["mean"].value, widget.controls["sd"].value = 1, 2
+        >>> widget.refresh()
+        >>> widget  # doctest: +ELLIPSIS
+        The net area is I = 0.5...
+        """
         self._try(self._values())
 
     def _try(self, values: dict[str, Any]) -> None:
@@ -198,7 +234,16 @@ class Live:
         self._text.value = alt + READOUT.format(markup)
 
     def close(self) -> None:
-        """Take the widget off the page, and let go of its figure and its data."""
+        """Take the widget off the page, and let go of its figure and its data.
+
+        Examples
+        --------
+        >>> import regsel_teach as rt
+        >>> widget = rt.widgets.kullback_leibler()
+        >>> widget.close()
+        >>> widget.controls
+        {}
+        """
         for widget in [*self.links, *self._hidden_links, *_family(self._view)]:
             widget.close()
         for control in self.controls.values():

@@ -17,6 +17,13 @@ NAMES = ("homework-1", "homework-2", "homework-3", "homework-4", "homework-5")
 def load_assignment(name: str) -> Assignment:
     """One of the course's assignments, ``"homework-1"`` to ``"homework-5"``.
 
+    Parameters
+    ----------
+    name
+        Which of the course's assignments.
+
+    Examples
+    --------
     >>> load_assignment("homework-1").question("q1").title
     'Adjusted R² by hand'
     """
