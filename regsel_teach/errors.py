@@ -106,8 +106,10 @@ def proportion(name: str, value: object) -> float:
     return number
 
 
-def whole_number(name: str, value: object, least: int = 0) -> int:
+def whole_number(name: str, value: object, least: int = 0, most: float = math.inf) -> int:
     """Return an argument as an int, or explain why it is not one."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise RegselError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    if int(value) > most:
+        raise RegselError(f"{name} can be at most {most:,}, and {value:,} is more.")
     return int(value)

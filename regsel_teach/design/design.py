@@ -112,6 +112,12 @@ class Design:
         columns = np.flatnonzero(np.append(included[self.term_of_column], True))
         refuse_dependence(self.problem, [*self.columns, self.response], columns.tolist())
 
+    def weights_in(self, table: pd.DataFrame, case_weights: CaseWeights) -> Floats | None:
+        """The weights of new cases: those given, or else the column that the fit's came from."""
+        if case_weights is None and self.weights_column in table.columns:
+            case_weights = self.weights_column
+        return read_case_weights(case_weights, table)
+
     def noise_of(self, new_data: pd.DataFrame, interval: str, case_weights: CaseWeights) -> Floats:
         """What each new case's own error adds to the variance in an interval, in units of σ²."""
         if interval not in (kinds := ("prediction", "mean")):
@@ -119,9 +125,7 @@ class Design:
         table = as_table(new_data)
         if interval == "mean":
             return np.zeros(len(table))
-        if case_weights is None and self.weights_column in table.columns:
-            case_weights = self.weights_column
-        if (weights := read_case_weights(case_weights, table)) is not None:
+        if (weights := self.weights_in(table, case_weights)) is not None:
             return 1 / np.where(weights > 0, weights, np.nan)
         if self.problem.case_weights is not None:  # R's predict.lm does the same.
             warnings.warn(

@@ -23,7 +23,7 @@ class Fit:
 
     @property
     def n_coefficients(self) -> Numbers:
-        """p′ = p + 1. It is a float, so that arithmetic on compactly stored sizes is safe."""
+        """p′ = p + 1."""
         return self.size + 1.0
 
     @property
@@ -103,6 +103,8 @@ class Problem:
 
     def fit(self, size: Numbers, rss: Numbers) -> Fit:
         """What the criteria need to know about models of these sizes and these RSS."""
+        if isinstance(size, np.ndarray):  # Lists store a size in one byte, which would overflow.
+            size = size.astype(float, copy=False)
         n_cases = self.n_cases[:, None] if isinstance(self.n_cases, np.ndarray) else self.n_cases
         return Fit(n_cases, size, rss, self.tss, self._full_variance)
 

@@ -30,8 +30,7 @@ class ModelSpace:
 
     def restrict(self, force: str | Iterable[str] | None, max_size: int | None) -> "ModelSpace":
         """The models that have the forced terms (with their main effects) and are small enough."""
-        forced = self.select(() if force is None else force)
-        forced |= self.needs[forced].any(axis=0)
+        forced = self.completed(self.select(() if force is None else force))
         cap = self.max_size if max_size is None else whole_number("max_size", max_size)
         if (least := self.sizes(forced)) > cap:
             raise RegselError(
@@ -74,6 +73,14 @@ class ModelSpace:
         if len(children):
             allowed &= ~(included[..., children] & ~included[..., parents]).any(axis=-1)
         return allowed
+
+    def completed(self, included: Bools) -> Bools:
+        """One model with the forced terms, and with the main effects of its interactions."""
+        return included | self.forced | self.needs[included].any(axis=0)
+
+    def smallest_models(self) -> Bools:
+        """For each term, the `completed` model of that term alone."""
+        return np.eye(len(self.terms), dtype=bool) | self.forced | self.needs
 
     def changeable(self, included: Bools) -> Bools:
         """The terms that one model could add or drop, one at a time, if no size were too large."""

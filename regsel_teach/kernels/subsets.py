@@ -104,22 +104,24 @@ def _drop(models: _Partial, n_columns: int) -> _Partial:
 
 
 def rotate_first_row_away(rows: list[Floats]) -> list[Floats]:
-    """Delete the first column, and fold what remains of the first row into the others."""
-    weight, spare = rows[0][0], rows[0][1:]
+    """Delete the first column, and fold what remains of the first row into the others.
+
+    That row has weight w and entries (x, x′, …). A rotation turns a stored row (d, r, …) into
+    d + wx² and (dr + wxx′)/(d + wx²). It leaves over x′ − xr, with weight wd/(d + wx²).
+    """
+    w, left_over = rows[0][0], rows[0][1:]
     rotated = []
     for row in rows[1:-1]:
-        lead, spare = spare[0], spare[1:]
-        new = np.empty_like(row)
-        pull = weight * lead
-        diagonal = np.add(row[0], pull * lead, out=new[0])
-        cos2 = row[0] / diagonal
-        np.multiply(row[1:], cos2, out=new[1:])
-        new[1:] += pull / diagonal * spare
-        spare = spare - lead * row[1:]
-        weight = weight * cos2
+        d, r, x, left_over = row[0], row[1:], left_over[0], left_over[1:]
+        new, wx = np.empty_like(row), w * x
+        new_d = np.add(d, wx * x, out=new[0])
+        cos2 = d / new_d
+        np.multiply(r, cos2, out=new[1:])
+        new[1:] += wx / new_d * left_over
+        left_over, w = left_over - x * r, w * cos2
         rotated.append(new)
-    rss = spare**2  # The rest is done in place, since this is the largest batch of all.
-    rss *= weight
+    rss = left_over**2  # The rest is done in place, since this is the largest batch of all.
+    rss *= w
     rss += rows[-1]
     return [*rotated, rss]
 

@@ -11,9 +11,15 @@ from ..design.design import Design
 from ..errors import RegselError
 from ..progress import progress
 from ..scores.fitting import least_squares_slopes
-from .folds import Fits, Training, require_most_predicted, require_training_cases, weights_of
+from .folds import (
+    FittedSlopes,
+    Training,
+    require_most_predicted,
+    require_training_cases,
+    weights_of,
+)
 from .penalties import Penalised
-from .sizes import PATHS, capped, ladders
+from .sizes import PATHS, capped, models_by_size
 
 PENALISED = ("lasso", "ridge")
 METHODS = ("subsets", *PATHS, *PENALISED)
@@ -26,7 +32,7 @@ class Curve:
     """Fits to all the training cases, the simplest first, and their errors as shares of the TSS."""
 
     settings: Floats | Ints  #: sizes, or penalties
-    fits: Fits
+    fits: FittedSlopes
     mse: Floats
     se: Floats
     n_unpredicted: int
@@ -59,16 +65,16 @@ def mean_over_folds(fold_mse: Floats, fold_weights: Floats) -> tuple[Floats, Flo
     return mse, np.sqrt(variance / (len(fold_mse) - 1))
 
 
-def fitted_by_least_squares(design: Design, included: Bools) -> Fits:
+def fitted_by_least_squares(design: Design, included: Bools) -> FittedSlopes:
     """The fits of these models, each of which is a row with a truth value for each term."""
     columns = included[:, design.term_of_column]
-    return Fits(least_squares_slopes(design.problem, columns), columns)
+    return FittedSlopes(least_squares_slopes(design.problem, columns), columns)
 
 
-def fitted_at_sizes(design: Design, ladder: Bools, sizes: Ints) -> Fits:
-    """A fit for each size. Where factors make the ladder skip one, the next smaller stands in."""
-    rows = np.searchsorted(design.space.sizes(ladder), sizes, side="right") - 1
-    return fitted_by_least_squares(design, ladder[rows])
+def fitted_at_sizes(design: Design, by_size: Bools, sizes: Ints) -> FittedSlopes:
+    """A fit for each size. Where factors leave one without a model, the next smaller stands in."""
+    rows = np.searchsorted(design.space.sizes(by_size), sizes, side="right") - 1
+    return fitted_by_least_squares(design, by_size[rows])
 
 
 def curve_of(
@@ -87,14 +93,14 @@ def _by_size(training: Training, method: str, fold_of_case: Ints, fewest: int) -
     space, unproven = capped(training.whole, fewest).space, set[int]()
 
     def searched() -> Iterator[tuple[Training, Bools]]:
-        """The ladder for all the training cases, and then that for each fold."""
+        """The models for all the training cases, and then those for each fold."""
         waiting = chain([training], training.without_each(fold_of_case))
         at_once = min(MOST_AT_ONCE, batch_size(training.whole.x.size / 64))
         while group := list(islice(waiting, at_once)):
-            found = ladders(method, [cases.design.with_max_size(space.max_size) for cases in group])
-            for cases, ladder in zip(group, found, strict=True):
-                unproven.update(ladder.unproven.tolist())
-                yield cases, ladder.included
+            designs = [cases.design.with_max_size(space.max_size) for cases in group]
+            for cases, by_size in zip(group, models_by_size(method, designs), strict=True):
+                unproven.update(by_size.unproven.tolist())
+                yield cases, by_size.included
 
     results = searched()
     _, on_all = next(results)
@@ -118,15 +124,15 @@ def _by_penalty(
         tried, slopes = tried[allowed], slopes[allowed]
 
     fits = (
-        (cases, Fits(Penalised.of(cases).slopes(method, tried), on_all.forced[None]))
+        (cases, FittedSlopes(Penalised.of(cases).slopes(method, tried), on_all.forced[None]))
         for cases in training.without_each(fold_of_case)
     )
     errors = held_out_errors(training, fits, int(fold_of_case.max()) + 1)
-    return Curve(tried, Fits(slopes, on_all.forced[None]), *errors)
+    return Curve(tried, FittedSlopes(slopes, on_all.forced[None]), *errors)
 
 
 def held_out_errors(
-    training: Training, by_fold: Iterable[tuple[Training, Fits]], n_folds: int
+    training: Training, by_fold: Iterable[tuple[Training, FittedSlopes]], n_folds: int
 ) -> tuple[Floats, Floats, int]:
     """Each fit's mean squared error and its standard error, and how many cases were left out."""
     weights, fold_mse, fold_weights, n_predicted = weights_of(training.whole), [], [], 0

@@ -36,7 +36,7 @@ LOST = 1e-4
 OUT_OF_REACH = 1e7
 
 
-class Fits(NamedTuple):
+class FittedSlopes(NamedTuple):
     """Some fits to the training cases, one in each row."""
 
     slopes: Floats
@@ -102,7 +102,7 @@ class Training:
             return True
         return bool(min(self._share_of_length * abs(problem.triangle.diagonal()[:-1])) < LOST)
 
-    def errors(self, fits: Fits, held_out: Ints) -> Floats:
+    def errors(self, fits: FittedSlopes, held_out: Ints) -> Floats:
         """(y − ŷ)/√TSS by case and fit. A case that any of the fits cannot predict has NaN.
 
         TSS is that of the whole data. In these units, no power of an error can overflow.
@@ -239,7 +239,7 @@ def require_most_predicted(n_predicted: int, n_cases: int) -> None:
     """Fits are compared on the cases that all of them predict. Refuse if those are few."""
     if 2 * n_predicted < n_cases:
         raise RegselError(
-            "Most cases cannot be predicted from the other folds, which fit perfectly or lack "
+            "Most cases cannot be predicted from the other folds, which are too few or lack "
             "their levels. Use more folds, merge rare levels, or set max_size. A factor that names "
             "the folds cannot be a predictor."
         )

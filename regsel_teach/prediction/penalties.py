@@ -148,7 +148,7 @@ def distance_from_minimum(x: Floats, y: Floats, slopes: Floats, penalties: Float
     """0 at the lasso's minimum, for each row of slopes.
 
     There, a column's product with the residuals is ±λ if its slope is not 0, and between those if
-    it is.
+    it is. These are the Karush–Kuhn–Tucker conditions, and this is the most by which one fails.
     """
     residuals, penalty = y - slopes @ x.T, penalties[:, None]
     products = residuals @ x

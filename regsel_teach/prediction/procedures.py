@@ -19,22 +19,13 @@ from ..search.subsets import score_every_model
 from ..weights.posterior import Posterior
 from ..weights.weighting import g_prior, liang
 from .curves import curve_of, fitted_by_least_squares
-from .folds import Dealer, Fits, Training
-from .sizes import MOST_SCORED, best_ladder
+from .folds import Dealer, FittedSlopes, Training
+from .sizes import MOST_SCORED, best_by_size
 
-#: Each procedure that is not a criterion, and what it does.
-PROCEDURES = {
-    "forward": "forward steps by AIC",
-    "backward": "backward steps by AIC",
-    "stepwise": "steps in both directions by AIC",
-    "subsets": "the best subset of the size that cross-validation chooses",
-    "lasso": "the penalty that cross-validation chooses",
-    "ridge": "the penalty that cross-validation chooses",
-    "averaging": "the posterior mean",
-    "full": "every predictor",
-}
 #: These cross-validate the training cases, in order to choose their own size or penalty.
 NESTED = ("subsets", "lasso", "ridge")
+#: Each procedure that is not a criterion. `simulate.cross_validate` describes them.
+PROCEDURES = ("forward", "backward", "stepwise", *NESTED, "averaging", "full")
 #: Beyond `MOST_SCORED` models, averaging draws so many.
 N_DRAWS = 2000
 
@@ -52,7 +43,7 @@ def as_procedures(given: Procedure | Iterable[Procedure]) -> list[Procedure]:
         procedures.append(name if name in PROCEDURES else as_criterion(item))  # type: ignore[arg-type]
     if not procedures:
         raise RegselError("Name at least one criterion or procedure, such as ['bic', 'lasso'].")
-    return list(dict.fromkeys(procedures))
+    return list({getattr(each, "name", each): each for each in procedures}.values())
 
 
 @dataclass(eq=False)
@@ -68,7 +59,7 @@ class Runner:
     def is_wide(self) -> bool:
         return self.design.n_predictors > self.dealer.fewest_training_cases - 2
 
-    def fit(self, procedure: Procedure, training: Training, seed: list[int]) -> Fits:
+    def fit(self, procedure: Procedure, training: Training, seed: list[int]) -> FittedSlopes:
         """One row of slopes."""
         design, rng = training.design.with_max_size(self.max_size), np.random.default_rng(seed)
         if isinstance(procedure, Criterion):
@@ -77,7 +68,7 @@ class Runner:
             curve = curve_of(training, procedure, self.dealer.deal_within(training, rng))
             self._note_unproven(bool(curve.unproven))
             unpenalised = np.broadcast_to(curve.fits.unpenalised, curve.fits.slopes.shape)
-            return Fits(curve.fits.slopes[[curve.best]], unpenalised[[curve.best]])
+            return FittedSlopes(curve.fits.slopes[[curve.best]], unpenalised[[curve.best]])
         elif procedure == "averaging":
             return self._average(design, rng)
         elif procedure == "full":
@@ -88,9 +79,9 @@ class Runner:
 
     def choose(self, design: Design, rule: Criterion) -> Bools:
         """The terms that a criterion chooses."""
-        ladder = best_ladder(design, rule)
-        self._note_unproven(bool(len(ladder.unproven)))
-        return ScoredModels.of(design, ladder.included).best(rule).included
+        by_size = best_by_size(design, rule)
+        self._note_unproven(bool(len(by_size.unproven)))
+        return ScoredModels.of(design, by_size.included).best(rule).included
 
     def _note_unproven(self, unproven: bool) -> None:
         if unproven:
@@ -118,7 +109,7 @@ class Runner:
         direction = "both" if procedure == "stepwise" else procedure
         return walk(design, as_criterion("aic"), direction, start)[-1].included
 
-    def _average(self, design: Design, rng: np.random.Generator) -> Fits:
+    def _average(self, design: Design, rng: np.random.Generator) -> FittedSlopes:
         if self.is_wide:
             weighting = g_prior(design, mu=beta(1, 1))
             self.note("Averaging uses the g-prior, with g = n and a uniform prior on μ.")
@@ -132,7 +123,5 @@ class Runner:
             posterior = draw_models(design, weighting, Metropolis, N_DRAWS, rng)
         slopes = posterior.average.coefficients[0][None, 1:]
         # A wide design's models are never all in one, so there only a lost level is looked for.
-        space, terms = design.space, np.ones(len(design.terms), bool)
-        if self.is_wide:
-            terms = np.eye(len(terms), dtype=bool) | space.needs | space.forced
-        return Fits(slopes, np.atleast_2d(terms)[:, design.term_of_column])
+        models = design.space.smallest_models() if self.is_wide else self._every_term()[None]
+        return FittedSlopes(slopes, models[:, design.term_of_column])

@@ -133,7 +133,8 @@ class Shrunk(Reported):
         data, design = as_table(new_data), self.design
         x = np.zeros((len(data), design.n_predictors))
         x[:, self.included[design.term_of_column]] = design.frame.encode(data, self.included)
-        return pd.DataFrame({"mean": self._predict(x)}, data.index)
+        table = pd.DataFrame({"mean": self._predict(x)}, data.index)
+        return with_notes(table, design.frame, self.cap_note)
 
     def _predict(self, x: Floats) -> Floats:
         means = self.design.problem.means

@@ -32,7 +32,7 @@ PATHS = {"forward": forward_path, "backward": backward_path}
 MOST_OPEN_MODELS = 4_000
 
 
-class Ladder(NamedTuple):
+class OneOfEachSize(NamedTuple):
     """Models in increasing order of size."""
 
     included: Bools
@@ -54,15 +54,17 @@ def note_on_cap(design: Design, n_cases: int) -> str:
     """A sentence if `capped` lowers the cap, or else nothing."""
     if (lowered := capped(design, n_cases)) is design:
         return ""
+    size = lowered.space.max_size
+    remedy = f" For more, set max_size, to {n_cases - 2} or less." if size < n_cases - 2 else ""
     return (
         f"A fold leaves as few as {n_cases:,} cases, which the largest models would fit perfectly, "
-        f"so subsets have at most {lowered.space.max_size} columns."
+        f"so subsets have at most {size} columns.{remedy}"
     )
 
 
-def best_ladder(
+def best_by_size(
     design: Design, rule: Criterion | None = None, most_work: int | None = None
-) -> Ladder:
+) -> OneOfEachSize:
     """The model of least RSS in each size or, given a `rule`, models that include its choice.
 
     A leave-one-out rule rules out no branch. So among many models it starts from its favourite of
@@ -70,17 +72,17 @@ def best_ladder(
     """
     if rule and rule.leave_one_out:
         if count_models(design.space, MOST_SCORED)[0] <= MOST_SCORED:
-            return Ladder(score_every_model(design).best(rule).included[None])
-        start = ScoredModels.of(design, best_ladder(design, None, most_work).included).best(rule)
+            return OneOfEachSize(score_every_model(design).best(rule).included[None])
+        start = ScoredModels.of(design, best_by_size(design, None, most_work).included).best(rule)
         end = walk(design, rule, "both", start.included)[-1].included
-        return Ladder(end[None], design.space.sizes(end[None]))
+        return OneOfEachSize(end[None], design.space.sizes(end[None]))
     if len(design.space.free) <= FEW_TERMS:
         scored = score_every_model(design)
-        return Ladder(scored.included(scored.best_of_each_size()))
+        return OneOfEachSize(scored.included(scored.best_of_each_size()))
     return _limited_search(design, rule, most_work or MOST_SEARCH_WORK)
 
 
-def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> Ladder:
+def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> OneOfEachSize:
     """Branch and bound. If it runs out of work, the small sizes get searches of their own."""
     space = design.space
 
@@ -97,17 +99,19 @@ def _limited_search(design: Design, rule: Criterion | None, most_work: int) -> L
             unproven[: cap + 1] &= left[: cap + 1]
             if left.any():
                 break
-    return Ladder(included[best_of_each_size(space.sizes(included), rss)], np.flatnonzero(unproven))
+    return OneOfEachSize(
+        included[best_of_each_size(space.sizes(included), rss)], np.flatnonzero(unproven)
+    )
 
 
-def ladders(method: str, designs: list[Design]) -> list[Ladder]:
-    """A ladder for each of several designs that differ only in their cases."""
+def models_by_size(method: str, designs: list[Design]) -> list[OneOfEachSize]:
+    """Models of each size, for each of several designs that differ only in their cases."""
     if method in PATHS:
-        return [Ladder(PATHS[method](design)) for design in designs]
-    return _best_ladders_together(designs) or list(map(best_ladder, designs))
+        return [OneOfEachSize(PATHS[method](design)) for design in designs]
+    return _best_of_folds_together(designs) or list(map(best_by_size, designs))
 
 
-def _best_ladders_together(designs: list[Design]) -> list[Ladder] | None:
+def _best_of_folds_together(designs: list[Design]) -> list[OneOfEachSize] | None:
     """With about 20 terms, NumPy's calls cost more than its arithmetic, so the folds share them."""
     space, n_forced = designs[0].space, int(designs[0].space.forced.sum())
     if space.has_rules or not 1 < len(space.free) <= MOST_TOGETHER or any(d.wide for d in designs):
@@ -120,7 +124,7 @@ def _best_ladders_together(designs: list[Design]) -> list[Ladder] | None:
         return None
     included = np.ones((*found.shape[:2], len(order)), bool)
     included[..., order[n_forced:]] = found
-    return list(map(Ladder, included))
+    return list(map(OneOfEachSize, included))
 
 
 class _Best:
@@ -173,4 +177,5 @@ def best_together(triangles: Floats, max_size: int) -> Bools | None:
         places = np.concatenate([places[dropping], places[keeping] + 1])
         masks = np.concatenate([masks[dropping], masks[keeping] + 2**column])
     found = best.masks.reshape(n_folds, -1)[:, : max_size + 1, None]
-    return (found >> np.arange(n_columns)) & 1 == 1
+    bits = (found >> np.arange(n_columns)) & 1
+    return bits.astype(bool)

@@ -4,7 +4,8 @@ All of them have Jeffreys' priors on the intercept and on σ². Then, given the 
 posterior is a Student t about s times its least-squares estimate.
 """
 
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -108,15 +109,18 @@ class MixedG(SlopePrior):
         return list(map(Shrinkage, chances, expit(log_g), expit(-log_g)))
 
     def _interpolate(self, fit: Fit, n_points: int) -> Floats:
-        sizes = np.asarray(fit.size).astype(np.intp)
-        table = _table(
-            self, int(fit.n_cases), 2 ** int(sizes.max(initial=31)).bit_length(), n_points
-        )
-        return table(sizes, np.sqrt(sizes + 4) * np.log1p(_likelihood_ratio(fit)))
+        sizes, n_cases = np.asarray(fit.size).astype(np.intp), int(fit.n_cases)
+        n_sizes = 2 ** int(sizes.max(initial=31)).bit_length()  # Rounded up, to share the tables.
+        density = _Density(self.log_density(_SOME_LOG_G, n_cases).tobytes(), self)
+        table = _table(density, n_cases, n_sizes, n_points)
+        return table(sizes, _stretch(sizes) * np.log1p(_likelihood_ratio(fit)))
 
     def integrate(self, n_cases: int, n_points: int, sizes: Ints, x: Floats) -> Floats:
-        """What is interpolated: log BF less half of the likelihood ratio, or else a Gauss rule."""
-        ratios = np.expm1(x / np.sqrt(sizes + 4))
+        """What is interpolated: a Gauss rule for the shrinkage, with `n_points` points.
+
+        With no points, it is the log Bayes factor less half of the likelihood ratio.
+        """
+        ratios = np.expm1(x / _stretch(sizes))
         odds = np.expm1(ratios / (n_cases - 1))[:, None]  # R²/(1 − R²)
 
         def log_integrand(log_g: Floats) -> Floats:
@@ -125,6 +129,7 @@ class MixedG(SlopePrior):
             twice = (n_cases - 1) * np.log1p(odds / (1 + g)) + sizes[:, None] * np.log1p(g)
             return self.log_density(log_g, n_cases) - twice / 2
 
+        # The posterior of log g peaks below log n(1 + odds), and has died away by these limits.
         log_g, log_weights = trapezium_rule(log_integrand, -50, 80 + np.log(n_cases * (1 + odds)))
         chances, log_total = normalise(log_weights)
         if not n_points:
@@ -137,6 +142,20 @@ class MixedG(SlopePrior):
 
 #: The least 1 − R² that is told apart. A fit that comes near it is refused as perfect.
 _LEAST_UNEXPLAINED = 1e-32
+_SOME_LOG_G = np.linspace(-30, 60, 64)
+
+
+@dataclass(frozen=True)
+class _Density:
+    """A prior, known by its density at `_SOME_LOG_G`, so that a changed one gets a new table."""
+
+    values: bytes
+    prior: MixedG = field(compare=False)
+
+
+def _stretch(sizes: Numbers) -> Numbers:
+    """The integral bends more sharply for a larger model, so its table has more pieces."""
+    return np.sqrt(sizes + 4)
 
 
 def _likelihood_ratio(fit: Fit) -> Numbers:
@@ -146,9 +165,9 @@ def _likelihood_ratio(fit: Fit) -> Numbers:
 
 
 @lru_cache(maxsize=16)
-def _table(prior: MixedG, n_cases: int, n_sizes: int, n_points: int) -> Interpolant:
-    widest = np.sqrt(n_sizes + 4) * np.log1p(-n_cases * np.log(_LEAST_UNEXPLAINED))
-    integrate = partial(prior.integrate, n_cases, n_points)
+def _table(density: _Density, n_cases: int, n_sizes: int, n_points: int) -> Interpolant:
+    widest = _stretch(n_sizes) * np.log1p(-n_cases * np.log(_LEAST_UNEXPLAINED))
+    integrate = partial(deepcopy(density.prior).integrate, n_cases, n_points)
     return Interpolant(integrate, n_sizes, int(widest) + 1, degree=10, n_values=2 * n_points or 1)
 
 
@@ -182,7 +201,7 @@ def hyper_g(a: float = 3) -> HyperG:
     Parameters
     ----------
     a
-        Above 2. At 4, every shrinkage g/(1 + g) is equally likely; below 4, less is favoured.
+        Above 2. At 4, g/(1 + g) is uniform. Below 4, its values near 1 are more likely.
 
     Examples
     --------
@@ -240,7 +259,7 @@ def break_even(on_slopes: SlopePrior, n_cases: int, size: int, r2: Floats) -> Fl
 def as_g_prior(g: float | SlopePrior | None, n_cases: int) -> SlopePrior:
     """The prior that a number, or a prior, stands for. With neither, g = n."""
     if isinstance(g, SlopePrior):
-        return g
+        return deepcopy(g)  # A result must not change if its prior is changed later.
     if callable(g) or hasattr(g, "log_weight"):
         raise RegselError("g must be a number, rt.priors.hyper_g(3) or rt.priors.zellner_siow().")
     if (spread := finite_number("g", n_cases if g is None else g)) <= 0:

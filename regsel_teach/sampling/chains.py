@@ -15,14 +15,14 @@ from ..weights.weighting import Weighting
 
 
 class Weighed(NamedTuple):
-    """Some models, their RSS/TSS and their log weights."""
+    """Some models, with their fits and their log weights."""
 
     included: Bools
-    share: Floats
+    unexplained: Floats  #: RSS/TSS, which is 1 − R²
     log_weight: Floats
 
     def take(self, rows: Ints | Bools) -> "Weighed":
-        return Weighed(self.included[rows], self.share[rows], self.log_weight[rows])
+        return Weighed(self.included[rows], self.unexplained[rows], self.log_weight[rows])
 
 
 @dataclass(frozen=True)
@@ -51,23 +51,23 @@ class Target:
         """The relative error in an RSS past which QR refits it. A log weight magnifies it by n."""
         return min(1e-8, 1e-6 / self.design.n_cases)
 
-    def log_weight(self, sizes: Numbers, shares: Floats) -> Floats:
+    def log_weight(self, sizes: Numbers, unexplained: Floats) -> Floats:
         """The log weights of models with these sizes and these values of RSS/TSS."""
         problem = self.design.problem
-        return self.weighting.log_weight(problem.fit(sizes, problem.tss * shares))
+        return self.weighting.log_weight(problem.fit(sizes, problem.tss * unexplained))
 
     def weigh(self, included: Bools) -> Weighed:
         """Fit and weigh each model. One that is not allowed has a log weight of −∞."""
         design = self.design
         allowed = design.space.allows(included)
         models = included[allowed]
-        shares, smallest_pivots = rss_by_gram(self.gram, models[:, design.term_of_column])
-        doubtful = rounding_error(1 / np.maximum(smallest_pivots, 1e-99), shares) >= self.tolerance
-        if doubtful.any():
-            shares[doubtful] = ScoredModels.of(design, models[doubtful]).rss / design.tss
+        unexplained, smallest_pivots = rss_by_gram(self.gram, models[:, design.term_of_column])
+        error = rounding_error(1 / np.maximum(smallest_pivots, 1e-99), unexplained)
+        if (doubtful := error >= self.tolerance).any():
+            unexplained[doubtful] = ScoredModels.of(design, models[doubtful]).rss / design.tss
         weighed = Weighed(included, np.ones(len(included)), np.full(len(included), -np.inf))
-        weighed.share[allowed] = shares
-        weighed.log_weight[allowed] = self.log_weight(design.space.sizes(models), shares)
+        weighed.unexplained[allowed] = unexplained
+        weighed.log_weight[allowed] = self.log_weight(design.space.sizes(models), unexplained)
         return weighed
 
 

@@ -28,6 +28,7 @@ class Diagnostics(Reported):
     """How well a sampler did.
 
     Each chain is cut in half, so that a chain that is still drifting disagrees with itself.
+    That is split R-hat, a form of the Gelman–Rubin statistic.
 
     Attributes
     ----------

@@ -17,6 +17,7 @@ from scipy.special import expit
 
 from ..arrays import Bools, Floats, Ints, batches
 from ..kernels.sweep import SweepsInTurn, rounding_error, swept_by_gram
+from ..search.steps import flipped
 from .chains import Chains, Target, Weighed
 from .peaks import NearPeaks
 
@@ -30,7 +31,7 @@ class Pass(NamedTuple):
     """What a pass saw, by step and chain."""
 
     chances: Floats  #: the probability that the step's term is in, given all the other terms
-    shares: Floats  #: RSS/TSS after the step
+    unexplained: Floats  #: RSS/TSS after the step
 
 
 def add_or_drop(chains: Chains, rows: Ints, terms: Ints) -> Pass:
@@ -54,8 +55,8 @@ def add_or_drop(chains: Chains, rows: Ints, terms: Ints) -> Pass:
     changed = before != chains.state.included[rows][:, terms].T
     chains.count("add", (tried & ~before).sum(), (changed & ~before).sum())
     chains.count("drop", (tried & before).sum(), (changed & before).sum())
-    gains, shares = record
-    return Pass(expit(np.where(before, -gains, gains)), shares)
+    gains, unexplained = record
+    return Pass(expit(np.where(before, -gains, gains)), unexplained)
 
 
 def _window(chains: Chains, rows: Ints, terms: Ints, thresholds: Floats) -> Floats:
@@ -67,10 +68,10 @@ def _window(chains: Chains, rows: Ints, terms: Ints, thresholds: Floats) -> Floa
     with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
         swept, magnified = swept_by_gram(target.gram, start.included[:, term_of_column], wanted)
         sweeps = SweepsInTurn(swept)
-        end, record, least_share = _steps(target, start, terms, thresholds, sweeps)
+        end, record, least_unexplained = _steps(target, start, terms, thresholds, sweeps)
         pivots = sweeps.pivots
         inflation = np.vstack([magnified.T, pivots, 1 / pivots]).max(axis=0)
-        trusted = rounding_error(inflation, least_share) < target.tolerance
+        trusted = rounding_error(inflation, least_unexplained) < target.tolerance
         chains.place(rows, end, trusted)
     if not trusted.all():
         start, thresholds = start.take(~trusted), thresholds[:, ~trusted]
@@ -89,14 +90,14 @@ def _steps(
     is_linked = np.logical_or(space.needs[terms].any(axis=1), space.needs[:, terms].any(axis=0))
     sizes, log_weight = space.sizes(included).astype(float), start.log_weight.copy()
     changes_of_size = np.where(included[:, terms], -1.0, 1.0).T * widths[:, None]
-    gains, shares, proposed_shares, is_capped = [], [], [], space.is_capped
+    gains, unexplained, every_proposal, is_capped = [], [], [], space.is_capped
     for term, width, linked, change, threshold in zip(
         terms.tolist(), widths.tolist(), is_linked, changes_of_size, thresholds, strict=True
     ):
-        proposed_sizes, proposed_share = sizes + change, fits.propose(width)
-        proposed = target.log_weight(proposed_sizes, proposed_share)
+        proposed_sizes, proposed_unexplained = sizes + change, fits.propose(width)
+        proposed = target.log_weight(proposed_sizes, proposed_unexplained)
         if linked:
-            proposed[~space.allows(included ^ (np.arange(len(space.terms)) == term))] = -np.inf
+            proposed[~space.allows(flipped(included, term))] = -np.inf
         elif is_capped:
             proposed[proposed_sizes > space.max_size] = -np.inf
         accept = (gain := proposed - log_weight) > threshold
@@ -105,10 +106,10 @@ def _steps(
         np.putmask(log_weight, accept, proposed)
         fits.settle(accept)
         gains.append(gain)
-        shares.append(fits.rss)
-        proposed_shares.append(proposed_share)
+        unexplained.append(fits.rss)
+        every_proposal.append(proposed_unexplained)
     end = Weighed(included, fits.rss, log_weight)
-    return end, np.array([gains, shares]), np.min(proposed_shares, axis=0)
+    return end, np.array([gains, unexplained]), np.min(every_proposal, axis=0)
 
 
 class Refits:
@@ -116,16 +117,15 @@ class Refits:
 
     def __init__(self, target: Target, start: Weighed, terms: Ints) -> None:
         self._target, self._terms = target, iter(terms)
-        self._included, self.rss = start.included, start.share
+        self._included, self.rss = start.included, start.unexplained
 
     def propose(self, width: int) -> Floats:
-        flipped = np.arange(self._included.shape[1]) == next(self._terms)
-        self._proposals = self._target.weigh(self._included ^ flipped)
-        return self._proposals.share
+        self._proposals = self._target.weigh(flipped(self._included, next(self._terms)))
+        return self._proposals.unexplained
 
     def settle(self, accept: Bools) -> None:
         self._included = np.where(accept[:, None], self._proposals.included, self._included)
-        self.rss = np.where(accept, self._proposals.share, self.rss)
+        self.rss = np.where(accept, self._proposals.unexplained, self.rss)
 
 
 def swap(chains: Chains, rows: Ints) -> None:
@@ -135,15 +135,14 @@ def swap(chains: Chains, rows: Ints) -> None:
     can_swap = inside.any(axis=1) & ~inside.all(axis=1)
     rows, inside = rows[can_swap], inside[can_swap]
     leaving = _choose(chains.rng, inside)
-    rivals = likeness[leaving] * ~inside
-    entering = _choose(chains.rng, rivals)
+    entering = _choose(chains.rng, likeness[leaving] * ~inside)
     included = chains.state.included[rows]
     included[np.arange(len(rows)), free[leaving]] = False
     included[np.arange(len(rows)), free[entering]] = True
     # The Hastings correction. Both directions give this pair the same likeness, so their chances
     # differ only through the total likeness of the terms that it competes with.
-    forward = rivals.sum(axis=1)
-    backward = (likeness[entering] * ~included[:, free]).sum(axis=1)
+    forward = _total_likeness(likeness[leaving], inside)
+    backward = _total_likeness(likeness[entering], included[:, free])
     proposals = chains.target.weigh(included)
     log_ratio = chains.gain(rows, proposals) + np.log(forward / backward)
     chains.place(rows, proposals, chains.decide("swap", log_ratio))
@@ -186,6 +185,10 @@ def _offer_to_pairs(chains: Chains, move: str, rows: Ints, proposals: Weighed) -
     accept = chains.decide(move, chains.gain(rows, proposals).reshape(2, -1).sum(axis=0))
     chains.place(rows, proposals, np.concatenate([accept, accept]))
     return accept
+
+
+def _total_likeness(likeness: Floats, inside: Bools) -> Floats:
+    return (likeness * ~inside).sum(axis=1)
 
 
 def _choose(rng: np.random.Generator, weights: Floats | Bools) -> Ints:

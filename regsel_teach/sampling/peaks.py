@@ -52,10 +52,10 @@ class NearPeaks:
             changes = np.where(included, -space.widths, space.widths)
             sizes = space.sizes(included) + changes
             terms = np.flatnonzero(space.changeable(included) & (sizes <= design.n_cases - 2))
-            shares = neighbour_rss(design, included, terms) / design.tss
-            terms, shares = terms[shares > 0], shares[shares > 0]
+            unexplained = neighbour_rss(design, included, terms) / design.tss
+            terms, unexplained = terms[unexplained > 0], unexplained[unexplained > 0]
             own[terms] = np.sign(changes[terms]) * (
-                target.log_weight(sizes[terms], shares) - log_weight
+                target.log_weight(sizes[terms], unexplained) - log_weight
             )
         for _ in range(20):  # Lower the odds until the models drawn are, on average, small enough.
             excess = (expit(log_odds) @ space.widths + 0.5) / (space.max_size + 1)

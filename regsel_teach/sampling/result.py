@@ -49,7 +49,7 @@ class ModelSample(Posterior):
         rows, firsts = np.empty(n_draws, np.intp), order[is_new]
         rows[order] = np.cumsum(is_new) - 1
         models = ModelList.of(design.space, included.take(firsts, axis=0))
-        scored = ScoredModels(design, models, design.tss * draws.shares.ravel()[firsts])
+        scored = ScoredModels(design, models, design.tss * draws.unexplained.ravel()[firsts])
         probabilities = np.bincount(rows) / n_draws
         probabilities.flags.writeable = rows.flags.writeable = False
         rates = {move: chains.accepted[move] / n for move, n in chains.proposed.items() if n}

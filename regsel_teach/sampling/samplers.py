@@ -25,7 +25,7 @@ class Draws(NamedTuple):
     """What a run collected."""
 
     included: Bools  #: by draw, chain and term
-    shares: Floats  #: RSS/TSS, by draw and chain
+    unexplained: Floats  #: RSS/TSS, by draw and chain
     #: By chain and term, the average probability of the term given the other terms. It estimates
     #: inclusion with far less noise than the share of draws does (Rao–Blackwellisation).
     inclusion: Floats
@@ -58,9 +58,9 @@ class Metropolis:
             swap(chains, rows)
         before = chains.state.included[cold]
         order = chains.rng.permutation(chains.target.design.space.free)
-        chances, shares = add_or_drop(chains, rows, order)
+        chances, unexplained = add_or_drop(chains, rows, order)
         self.n_rounds += 1
-        return before, order, Pass(chances[:, : len(cold)], shares[:, : len(cold)])
+        return before, order, Pass(chances[:, : len(cold)], unexplained[:, : len(cold)])
 
     def warm_up(self) -> None:
         """Make one round that will be thrown away."""
@@ -78,7 +78,7 @@ class Metropolis:
         below_best = (peaks.log_weight[0] - chains.state.log_weight) / chains.temperature
         population = np.arange(len(chains)) // len(self.ladder)
         rows = np.flatnonzero((population % 4 == 0) | (below_best > math.log(n_models) + MARGIN))
-        chains.place(rows, peaks.take(population[rows] // 4 % len(peaks.share)))
+        chains.place(rows, peaks.take(population[rows] // 4 % len(peaks.unexplained)))
 
     def collect(self, length: int, thin: int, peaks: Weighed | None = None) -> Draws:
         """Take `length` draws from each cold chain, `thin` add-or-drop steps apart.
@@ -90,7 +90,7 @@ class Metropolis:
         n_rounds = math.ceil(length * thin / n_free)
         n_warm_up = max(n_rounds // 4, FEWEST_WARM_UP_ROUNDS) if peaks else 0
         included = np.empty((length, len(cold), len(space.terms)), dtype=bool)
-        shares = np.tile(chains.state.share[cold], (length, 1))
+        unexplained = np.tile(chains.state.unexplained[cold], (length, 1))
         chances = np.zeros((len(space.terms), len(cold)))
         step_of_term = np.zeros(len(space.terms), dtype=int)
         with progress("Sampling models", n_warm_up + n_rounds) as bar:
@@ -111,16 +111,17 @@ class Metropolis:
                 visited = step_of_term <= last_steps[:, None, None]
                 included[due] = (visited & chains.state.included[cold]) | (~visited & before)
                 if len(order):
-                    shares[due] = seen.shares[last_steps]
+                    unexplained[due] = seen.unexplained[last_steps]
                 bar.update()
-        return Draws(included, shares, np.where(space.forced, 1, chances.T / n_rounds))
+        return Draws(included, unexplained, np.where(space.forced, 1, chances.T / n_rounds))
 
 
 class Evolutionary(Metropolis):
     """Independent populations, each with one chain on every rung of a ladder of temperatures.
 
     A round is crossover, exchange, a jump, and then mutation, which is a round of
-    Metropolis–Hastings. The ladder and the jumps are set during the warm-up, and then stay fixed.
+    Metropolis–Hastings. Without crossover and jumps it is parallel tempering. The ladder and the
+    jumps are set during the warm-up, and then stay fixed.
     """
 
     title = "evolutionary Monte Carlo"
@@ -157,7 +158,7 @@ class Evolutionary(Metropolis):
         """Also aim the jumps: at the peaks, at the smallest model, and where some chains stand."""
         target, cold = self.chains.target, self.cold
         standing = self.chains.state.included[cold[:: math.ceil(len(cold) / MOST_PEAKS)]]
-        found = peaks.included[np.arange(MOST_PEAKS) % len(peaks.share)]  # half of the jumps
+        found = peaks.included[np.arange(MOST_PEAKS) % len(peaks.unexplained)]  # half of the jumps
         models = np.vstack([found, standing, target.design.space.forced])
         self.near_peaks = NearPeaks.around(target, target.weigh(models))
         super().use_peaks(peaks)
@@ -168,9 +169,9 @@ class Evolutionary(Metropolis):
         if self.n_rounds % ROUNDS_BETWEEN_TUNINGS == 0:
             # Each gap was tried in every other round. The 0.01 keeps the rungs distinct.
             refused = self.refusals / (ROUNDS_BETWEEN_TUNINGS / 2) + 0.01
-            climbed = np.append(0, np.cumsum(refused))
+            refused_below = np.append(0, np.cumsum(refused))
             # A ladder too sparse to climb is no use, so lower its top if need be.
-            even = np.arange(len(self.ladder)) * min(refused.mean(), MOST_REFUSED)
-            self.ladder = np.exp(np.interp(even, climbed, np.log(self.ladder)))
+            equal_steps = np.arange(len(self.ladder)) * min(refused.mean(), MOST_REFUSED)
+            self.ladder = np.exp(np.interp(equal_steps, refused_below, np.log(self.ladder)))
             self.chains.temperature = np.resize(self.ladder, len(self.chains))
             self.refusals[:] = 0

@@ -17,8 +17,9 @@ from ..arrays import Floats, Numbers
 from ..design.problem import Fit
 from ..errors import RegselError, Remedy, finite_number, unknown_name
 
-#: A case whose leverage is this near 1 cannot be predicted from the others.
 _NEARLY_ZERO = 1e-10
+#: A case with more leverage than this decides its own fit, and the others cannot predict it.
+FULL_LEVERAGE = 1 - _NEARLY_ZERO
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,8 @@ from ..design.problem import Fit, Problem
 from ..display import Report, Reported, format_significant
 from ..errors import proportion
 from ..kernels.triangle import QRFits, triangle_of
-from .criteria import CRITERIA
+from .criteria import CRITERIA, FULL_LEVERAGE
 
-#: A case with more leverage than this decides its own fit.
-FULL_LEVERAGE = 1 - 1e-10
 IGNORES_SELECTION = (
     "This table ignores the selection. If these data also chose the model, its p-values and "
     "standard errors tend to be too small."
@@ -99,13 +97,13 @@ def influence_of_cases(
     Both are NaN for a case of leverage 1, which the other cases cannot predict.
     """
     rss, df = residuals @ residuals, len(residuals) - n_coefficients
-    room = np.where(leverages < FULL_LEVERAGE, 1 - leverages, np.nan)
-    misses = residuals / room
-    rss_without = np.maximum(rss - residuals * misses, 0)
-    sigma_without = np.sqrt(rss_without / (df - 1 or np.nan))
+    one_minus_h = np.where(leverages < FULL_LEVERAGE, 1 - leverages, np.nan)
+    errors_left_out = residuals / one_minus_h
+    rss_without = np.maximum(rss - residuals * errors_left_out, 0)
+    sigma_without = np.sqrt(rss_without / (df - 1)) if df > 1 else np.nan
     with np.errstate(divide="ignore"):  # The others may fit perfectly.
-        studentised = residuals / (sigma_without * np.sqrt(room))
-    cooks = leverages * misses**2 / (n_coefficients * rss / df)
+        studentised = residuals / (sigma_without * np.sqrt(one_minus_h))
+    cooks = leverages * errors_left_out**2 / (n_coefficients * rss / df)
     return studentised, cooks
 
 

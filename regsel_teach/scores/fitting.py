@@ -127,7 +127,7 @@ def scores_of_models(
     scores = {rule: np.zeros(len(models)) for rule in rules}
     by_case = [rule for rule in rules if rule.leave_one_out]
     for part in batches(len(models), 2):
-        fit = problem.fit(models.sizes[part].astype(float), rss[part])
+        fit = problem.fit(models.sizes[part], rss[part])
         for rule in scores.keys() - by_case:
             scores[rule][part] = rule(fit)
     if by_case:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..design.case_weights import CaseWeights, read_case_weights
+from ..design.case_weights import CaseWeights
 from ..design.columns import as_table
 from ..design.problem import Problem
 from ..errors import RegselError
@@ -23,19 +23,20 @@ def mean_and_error(
 ) -> tuple[Floats, Floats]:
     """The weighted mean of each column, and its standard error as an average over the cases.
 
-    Cases in one group may be dependent. With no groups and equal weights it is sd/√n.
+    With no groups and equal weights it is sd/√n. With groups, whose cases may depend on each
+    other, it is the cluster-robust standard error.
 
     >>> mean_and_error(np.array([[1.0], [3.0]]), np.ones(2))
     (array([2.]), array([1.]))
     """
     shares = weights / weights.sum()
     mean = shares @ losses
-    pulls = shares[:, None] * (losses - mean)
+    contributions = shares[:, None] * (losses - mean)
     if groups is not None:
-        pulls = pd.DataFrame(pulls).groupby(groups).sum().to_numpy()
-    n_units = len(pulls)
+        contributions = pd.DataFrame(contributions).groupby(groups).sum().to_numpy()
+    n_units = len(contributions)
     factor = n_units / (n_units - 1) if n_units > 1 else np.nan
-    return mean, np.sqrt(factor * np.sum(pulls**2, axis=0))
+    return mean, np.sqrt(factor * np.sum(contributions**2, axis=0))
 
 
 def error_by_size(
@@ -44,9 +45,7 @@ def error_by_size(
     """The table of `Subsets.test_error`."""
     design, data, rows = scored.design, as_table(test_data), scored.best_of_each_size()
     cases = np.column_stack([design.frame.encode(data), design.frame.encode_response(data)])
-    if case_weights is None and design.weights_column in data.columns:
-        case_weights = design.weights_column
-    given = read_case_weights(case_weights, data)
+    given = design.weights_in(data, case_weights)
     weights = np.ones(len(data)) if given is None else given
     usable = ~np.isnan(cases).any(axis=1) & (weights > 0)
     if not usable.any():
@@ -60,7 +59,8 @@ def error_by_size(
     table = scored.table(rows, with_rss=False, mse=design.tss * mse, se=design.tss * se)
     notes = []
     if not usable.all():
-        notes.append(f"Tested on {usable.sum():,} of {len(data):,} rows: the rest are incomplete.")
+        why = "are incomplete" if given is None else "are incomplete or have weight 0"
+        notes.append(f"Tested on {usable.sum():,} of {len(data):,} rows: the rest {why}.")
     if given is None and design.problem.case_weights is not None:
         notes.append("The fit has case weights and the test cases have none, so they count alike.")
     if design.space.is_capped:

@@ -13,8 +13,7 @@ from ..design.listing import ModelList
 from ..design.problem import Fit
 from ..display import table_of_models
 from ..errors import RegselError, listing
-from .criteria import Criterion, as_criteria, as_criterion
-from .estimates import FULL_LEVERAGE
+from .criteria import FULL_LEVERAGE, Criterion, as_criteria, as_criterion
 from .fitting import NEARLY_DEPENDENT, best_of_each_size, lowest, rss_of_models, scores_of_models
 from .model import Model
 
@@ -55,7 +54,7 @@ class ScoredModels:
         return Model(self.design, self.included(row), float(self.rss[row]))
 
     def fit(self, rows: Rows = slice(None)) -> Fit:
-        return self.design.fit(self.sizes[rows].astype(float), self.rss[rows])
+        return self.design.fit(self.sizes[rows], self.rss[rows])
 
     def scores(self, criterion: str | Criterion, rows: Ints | None = None) -> Floats:
         """A criterion's value for these rows, or for all of them."""
@@ -130,7 +129,7 @@ def note_on_unscorable_terms(design: Design, rule: Criterion) -> str:
     if not rule.leave_one_out:
         return ""
     space = design.space
-    smallest = np.eye(len(space.terms), dtype=bool) | space.needs | space.forced
+    smallest = space.smallest_models()
     terms = np.flatnonzero(space.allows(smallest))
     scored = ScoredModels.of(design, smallest[terms])
     for place in np.flatnonzero(np.isnan(scored.scores(rule))).tolist():

@@ -107,8 +107,8 @@ class Incumbents:
         stay = best_of_each_size(sizes, rss, self.top)
         self.included, self.rss, sizes = included[stay], rss[stay], sizes[stay]
         is_last = np.arange(len(stay)) - np.searchsorted(sizes, sizes) == self.top - 1
-        shares = self.rss[is_last] / self.design.tss * (1 - TIE)
-        np.minimum.at(self.thresholds, sizes[is_last], shares)
+        unexplained = self.rss[is_last] / self.design.tss * (1 - TIE)
+        np.minimum.at(self.thresholds, sizes[is_last], unexplained)
         if self._loss:
             with np.errstate(divide="ignore"):  # A wide design may fit perfectly.
                 least = self._loss(self.design.fit(sizes, self.rss)).min()
@@ -117,11 +117,15 @@ class Incumbents:
                 self._lower_thresholds(self._loss, least + self._margin)
 
     def _lower_thresholds(self, loss: Callable[[Fit], Numbers], to_beat: float) -> None:
-        """Find the RSS at which each size would have this loss, one hexadecimal digit at a time."""
+        """Find the RSS at which each size would have this loss.
+
+        The method is bisection, but with 16 parts at each step. log(RSS/TSS) is sought between
+        −63 and 1, and the answer is the upper end of the last part.
+        """
         design, sizes = self.design, np.flatnonzero(self.thresholds > 0)
-        log_thresholds, digits = np.ones(len(sizes)), np.arange(1, 16)[:, None]
+        log_thresholds, parts = np.ones(len(sizes)), np.arange(1, 16)[:, None]
         for step in 4 / 16.0 ** np.arange(6):
-            trials = design.fit(sizes, design.tss * np.exp(log_thresholds - step * digits))
+            trials = design.fit(sizes, design.tss * np.exp(log_thresholds - step * parts))
             log_thresholds -= step * np.count_nonzero(loss(trials) > to_beat, axis=0)
         self.thresholds[sizes] = np.minimum(self.thresholds[sizes], np.exp(log_thresholds))
         # Where every step was taken even a perfect fit would lose, or the loss is undefined.

@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..design.listing import ModelList
 from ..scores.criteria import Criterion
-from ..scores.fitting import NEARLY_DEPENDENT
+from ..scores.fitting import NEARLY_DEPENDENT, rss_of_models
 from ..scores.model import Model
 from ..scores.scored import ScoredModels, note_on_unscorable_terms
 from ..weights.weighting import Weighting
@@ -33,6 +33,8 @@ class SizeCap:
     """Some models that keep to a cap, and what can be said of those that do not."""
 
     within: ScoredModels
+    #: For a stepwise search, the models on its path. It would look no further than one more step.
+    path: Bools | None = None
 
     def best(self, rule: Criterion) -> Model:
         """The model that a criterion chooses, with its note."""
@@ -89,11 +91,14 @@ class SizeCap:
         free = design.with_max_size(largest)
         top = self.within.included(int(self.within.best_of_each_size()[-1]))
         terms = np.flatnonzero(free.space.changeable(top) & ~top)
-        branch_and_bound(found := Incumbents(free), most_work=SHORT_SEARCH)
-        included = np.vstack([neighbours(top, terms), found.included])
-        rss, sizes = (
-            np.append(neighbour_rss(free, top, terms), found.rss),
-            free.space.sizes(included),
-        )
+        if self.path is None:
+            branch_and_bound(found := Incumbents(free), most_work=SHORT_SEARCH)
+            others, others_rss = found.included, found.rss
+        else:
+            others = self.path[free.space.sizes(self.path) > cap]
+            others_rss, _ = rss_of_models(free.problem, ModelList.of(free.space, others))
+        included = np.vstack([neighbours(top, terms), others])
+        rss = np.append(neighbour_rss(free, top, terms), others_rss)
+        sizes = free.space.sizes(included)
         usable = (cap < sizes) & (sizes <= largest) & (rss > NEARLY_DEPENDENT**2 * design.tss)
         return ScoredModels(free, ModelList.of(free.space, included[usable]), rss[usable])

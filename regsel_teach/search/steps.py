@@ -47,7 +47,12 @@ class Step:
 
     def after(self, option: int) -> Bools:
         """The model that an option leads to."""
-        return self.included ^ (np.arange(len(self.included)) == self.changed[option])
+        return flipped(self.included, self.changed[option])
+
+
+def flipped(included: Bools, term: int) -> Bools:
+    """Each model with this term added if it was out, and dropped if it was in."""
+    return included ^ (np.arange(included.shape[-1]) == term)
 
 
 def neighbours(included: Bools, terms: Ints) -> Bools:
@@ -69,11 +74,11 @@ def neighbour_rss(design: Design, included: Bools, terms: Ints) -> Floats:
         swept = swept_by_qr(design.problem.triangle, included[space.term_of_column], wanted)
         with np.errstate(all="ignore"):
             sweeps = SweepsInTurn(swept)
-            shares = sweeps.propose(width)
+            unexplained = sweeps.propose(width)
             # Digits are lost where a sweep leaves little of the RSS, or of the term's next column.
             left = sweeps.pivots / np.abs(np.einsum("tjj->jt", swept)[:-1])
-            doubtful = ~(np.minimum(left.min(axis=0), shares / sweeps.rss) > 1e-3)
-        rss[these] = design.tss * shares
+            doubtful = ~(np.minimum(left.min(axis=0), unexplained / sweeps.rss) > 1e-3)
+        rss[these] = design.tss * unexplained
         repeats = design.wide & ~included[terms[these]] & ~(sweeps.pivots.min(axis=0) > COLLINEAR)
         if len(again := these[doubtful & ~repeats]):
             models = ModelList.of(space, neighbours(included, terms[again]))
@@ -99,10 +104,12 @@ def walk(design: Design, rule: Criterion, direction: str, included: Bools) -> tu
             must_drop = size > space.max_size or np.isnan(score)
             may_add = direction != "backward" and not (must_drop or is_saturated(design, size, rss))
             terms = _open_terms(design, included, may_add, may_drop=direction != "forward")
-            moves = _score_moves(design, rule, included, terms)
-            options = list(map(np.append, moves, (STAY, size, rss, score)))
-            order = _best_first(rule.loss(options[3]), options[2], names[options[0]], must_drop)
-            path.append(step := Step(design, included, *(values[order] for values in options)))
+            terms, sizes, all_rss, scores = _score_moves(design, rule, included, terms)
+            terms, sizes = np.append(terms, STAY), np.append(sizes, size)
+            all_rss, scores = np.append(all_rss, rss), np.append(scores, score)
+            order = _best_first(rule.loss(scores), all_rss, names[terms], must_drop)
+            step = Step(design, included, terms[order], sizes[order], all_rss[order], scores[order])
+            path.append(step)
             included, size, rss, score = step.after(0), step.sizes[0], step.rss[0], step.scores[0]
             bar.update(int(len(path) < len(space.terms)))
     return tuple(path)
@@ -126,7 +133,7 @@ def _score_moves(
     sizes: Ints = space.sizes(included) + np.where(included, -space.widths, space.widths)[terms]
     rss[sizes == 0] = design.tss  # to the last bit, so that the empty model's R² is 0
     for term in terms[rss < NOTHING_LEFT**2 * design.tss]:  # The term restates the response.
-        design.refuse_dependence(neighbours(included, term[None])[0])
+        design.refuse_dependence(flipped(included, term))
     if rule.leave_one_out:
         return terms, sizes, rss, ScoredModels.of(design, neighbours(included, terms)).scores(rule)
     return terms, sizes, rss, rule(design.fit(sizes, rss))
@@ -171,7 +178,7 @@ def _path(design: Design, included: Bools, adding: bool) -> Bools:
         else:
             term = terms[np.argmax(swept[-1, terms] ** 2 / swept[terms, terms])]
             sweep(swept, term)
-        included = included ^ (np.arange(len(included)) == term)
+        included = flipped(included, term)
         path.append(included)
     return np.array(path)
 

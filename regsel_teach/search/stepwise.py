@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Unpack
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Bools
@@ -67,7 +68,8 @@ def stepwise(
     design = build_design(formula, data, options)
     design = design.with_max_size(min(design.space.max_size, design.n_cases - 2))
     path = walk(design, rule, direction, _first_model(design, direction, start))
-    best = SizeCap(ScoredModels.of(design, path[-1].included[None])).best(rule)
+    models = np.array([step.included for step in path])
+    best = SizeCap(ScoredModels.of(design, models[-1:]), models).best(rule)
     return Stepwise(best, rule, direction, path)
 
 
@@ -75,8 +77,7 @@ def _first_model(design: Design, direction: str, start: str | Iterable[str] | No
     space = design.space
     if start is None:
         start = space.terms if direction == "backward" else ()
-    included = space.select(start) | space.forced
-    included |= space.needs[included].any(axis=0)
+    included = space.completed(space.select(start))
     if (size := space.sizes(included)) > design.n_cases - 2:
         raise RegselError(
             f"The search would start from {size} columns, which fit {design.n_cases} cases "

@@ -12,7 +12,7 @@ from ..arrays import Floats, batches
 from ..display import Report, Reported
 from ..errors import RegselError, listing, whole_number
 from ..progress import progress
-from .truth import Samples, Truth, count_cases, random_streams
+from .truth import MOST_CASES, Samples, Truth, random_streams
 
 MOST_RUNS = 100_000
 MOST_SETTINGS = 1_000
@@ -62,14 +62,6 @@ def average(outcomes: Floats) -> tuple[Floats, Floats]:
         return mean, np.sqrt(squares / (count * (count - 1)))
 
 
-def count_runs(name: str, value: object, least: int = 1) -> int:
-    """Return a number of repetitions, or explain why it is not one."""
-    count = whole_number(name, value, least)
-    if count > MOST_RUNS:
-        raise RegselError(f"{name} can be at most {MOST_RUNS:,}, and {count:,} is more.")
-    return count
-
-
 def refuse_long_work(work: float, remedy: str) -> None:
     """Stop a job that would take hours before it begins."""
     if work > MOST_WORK:
@@ -107,9 +99,11 @@ class Plan:
         first = Truth(slopes, *next(pairs))
         self.truths = [first, *(Truth(first.slopes, *pair) for pair in pairs)]
         self.n_predictors = first.n_predictors
-        self.sample_sizes = [count_cases(n, 1) for n in self.values["n_cases"]]
+        self.sample_sizes = [
+            whole_number("n_cases", n, 1, MOST_CASES) for n in self.values["n_cases"]
+        ]
         self.require_cases(self.n_predictors + 2, f"The full model of {self.n_predictors} slopes")
-        self.runs = count_runs("runs", runs, 2)
+        self.runs = whole_number("runs", runs, 2, MOST_RUNS)
         self.seed = whole_number("seed", seed)
 
     def require_cases(self, least: int, what: str) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import fdtrc, stdtrit
 
 from ..arrays import Bools, Floats
-from ..errors import RegselError, proportion, whole_number
+from ..errors import proportion, whole_number
 from ..kernels.triangle import QRFits
 from .runs import Experiment, Plan
 from .truth import MOST_SLOPES, Samples
@@ -51,8 +51,7 @@ def freedman(
     >>> freedman().table["r2"].round(1).tolist()
     [0.5, 0.3, 0.1]
     """
-    if whole_number("n_predictors", n_predictors, 1) > MOST_SLOPES:
-        raise RegselError(f"n_predictors can be at most {MOST_SLOPES}, not {n_predictors:,}.")
+    whole_number("n_predictors", n_predictors, 1, MOST_SLOPES)
     screen, level = proportion("screen", screen), proportion("level", level)
     plan = Plan([0.0] * n_predictors, n_cases, 1.0, correlation, runs, seed)
 

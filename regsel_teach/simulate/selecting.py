@@ -36,7 +36,7 @@ def choose(
         rss, _ = rss_of_models(problems, models)
     best = best_of_each_size(models.sizes, rss)
     least_rss = np.take_along_axis(rss, best, axis=1)
-    fit = problems.fit(models.sizes[best[0]].astype(float), least_rss)
+    fit = problems.fit(models.sizes[best[0]], least_rss)
     if by_case := [rule for rule in rules if rule.leave_one_out]:
         each = zip(with_cases, rss, strict=True)
         scores = np.array([scores_of_models(one, models, own, by_case) for one, own in each])

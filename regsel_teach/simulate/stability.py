@@ -22,7 +22,7 @@ from ..scores.criteria import Criterion, as_criterion
 from ..scores.model import Model
 from ..search.size_cap import SizeCap
 from ..search.subsets import score_every_model
-from .runs import count_runs
+from .runs import MOST_RUNS
 from .selecting import NO_CHOICE, choose, numbers_in_selecting, refuse_many_selections
 
 #: The tiny count, for each column of the design. It is just above the rounding of a count of 1.
@@ -115,7 +115,7 @@ def bootstrap(
     >>> bool(result.inclusion.loc["temperature", "frequency"] > 0.9 > result.winner_frequency)
     True
     """
-    resamples = count_runs("resamples", resamples)
+    resamples = whole_number("resamples", resamples, 1, MOST_RUNS)
     rng = np.random.default_rng(whole_number("seed", seed))
     design, rule = build_design(formula, data, options), as_criterion(criterion)
     if rule.leave_one_out:

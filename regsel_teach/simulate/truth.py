@@ -19,14 +19,6 @@ STRONGEST_SLOPE = 1e6
 Streams = Callable[[str], np.random.Generator]
 
 
-def count_cases(n_cases: object, least: int) -> int:
-    """Return a sample size, or explain why it cannot be simulated."""
-    count = whole_number("n_cases", n_cases, least)
-    if count > MOST_CASES:
-        raise RegselError(f"n_cases can be at most {MOST_CASES:,}, and {count:,} is more.")
-    return count
-
-
 @dataclass(frozen=True)
 class Truth:
     """The population y = Σ slopeⱼ xⱼ + ε, with normal predictors and normal noise.
@@ -120,7 +112,7 @@ class Truth:
         >>> Truth([1, 0.5, 0]).sample(50, seed=1).shape
         (50, 4)
         """
-        shape = count_cases(n_cases, 1), self.n_predictors + 1
+        shape = whole_number("n_cases", n_cases, 1, MOST_CASES), self.n_predictors + 1
         if shape[0] * shape[1] > MOST_CELLS:
             raise RegselError(f"A sample can hold {MOST_CELLS:,} numbers. Ask for fewer cases.")
         normal = np.random.default_rng(whole_number("seed", seed)).standard_normal(shape)

@@ -34,7 +34,7 @@ from ..scores.holdout import mean_and_error
 from ..scores.scored import ScoredModels
 from ..search.size_cap import SizeCap
 from ..search.subsets import score_every_model
-from .runs import Experiment, average, count_runs
+from .runs import MOST_RUNS, Experiment, average
 from .selecting import NO_CHOICE, choose, numbers_in_selecting, refuse_many_selections
 
 METHODS = ("winner, held fixed", "selection in each fold", "intercept only")
@@ -158,7 +158,7 @@ def _count_repeats(
             for rule in procedures
         )
         repeats = MANY_REPEATS if quick else FEW_REPEATS
-    repeats = count_runs("repeats", repeats)
+    repeats = whole_number("repeats", repeats, 1, MOST_RUNS)
     return repeats if dealer.is_random else 1
 
 
@@ -205,7 +205,7 @@ class _Contest:
         winner = SizeCap(scored).best(rule)
         if design is self.design:
             self.runner.note(winner.cap_note)
-        elif winner.cap_note:  # The user did not set this cap, and to raise it would not help.
+        elif winner.cap_note:  # The folds set this cap, and `note_on_cap` has said how to raise it.
             self.runner.note(f"That cap binds: {rule.label} would take still more.")
         return winner.included
 

@@ -57,7 +57,7 @@ class Average:
         unshrunk = (intercept / problem.total_weight + noise)[:, None]
         probes = np.column_stack([x, np.zeros(len(x))])
         for rows, fits in project_models(problem, self.models, probes):
-            fit = problem.fit(self.models.sizes[rows].astype(float), fits.rss)
+            fit = problem.fit(self.models.sizes[rows], fits.rss)
             df = self.prior.df(fit)
             for chance, kept, lost in self.prior.shrinkage(fit, n_points):
                 variance = (fit.rss + lost * (fit.tss - fit.rss)) / df

@@ -55,7 +55,8 @@ class Mixture:
         before_zero = self._negative > probability
         rows = np.flatnonzero(before_zero | (self._negative + self.spike < probability))
         result = np.zeros(len(self.centres))
-        result[rows] = self._solve((probability - ~before_zero * self.spike)[rows], rows)
+        without_spike = np.where(before_zero, probability, probability - self.spike)
+        result[rows] = self._solve(without_spike[rows], rows)
         return result
 
     @cached_property

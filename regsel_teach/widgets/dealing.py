@@ -15,7 +15,7 @@ from ..plots.marks import bars, dots, evenly_spaced, many_lines, ring, size_axis
 from ..plots.style import BLUE, GREY, ORANGE, PALE, RED, SKY, styled
 from ..prediction.curves import fitted_at_sizes
 from ..prediction.folds import Training, require_training_cases, weights_of
-from ..prediction.sizes import best_ladder, capped
+from ..prediction.sizes import best_by_size, capped
 from ..search.subsets import Subsets
 from .canvas import new_figure
 from .controls import checkbox, slider
@@ -57,7 +57,7 @@ def holding_out(models: Subsets, seed: int = 0) -> Live:
         raise RegselError(f"This widget needs {FOLD_COUNTS[-1]} cases or more, not {n_cases}.")
     require_training_cases(models.design, n_cases // 2)
     design = capped(models.design, n_cases // 2)
-    sizes = design.space.sizes(best_ladder(design).included)
+    sizes = design.space.sizes(best_by_size(design).included)
     orders = [np.random.default_rng(seed + deal).permutation(n_cases) for deal in range(N_DEALS)]
 
     @cache
@@ -108,7 +108,7 @@ def holding_out(models: Subsets, seed: int = 0) -> Live:
 def _totals(design: Design, held_out: Bools, sizes: Ints) -> Floats:
     """The weighted sum of the squared errors at each size, and then the sum of the weights."""
     training, rows = Training(design, ~held_out), np.flatnonzero(held_out)
-    fits = fitted_at_sizes(training.design, best_ladder(training.design).included, sizes)
+    fits = fitted_at_sizes(training.design, best_by_size(training.design).included, sizes)
     losses = np.column_stack([design.tss * training.errors(fits, rows) ** 2, np.ones(len(rows))])
     predicted = ~np.isnan(losses).any(axis=1)
     return weights_of(design)[rows[predicted]] @ losses[predicted]

@@ -16,7 +16,7 @@ from ..plots.style import GREY, INK, styled
 from ..progress import progress
 from ..scores.criteria import as_criteria
 from ..simulate.intervals import METHODS
-from ..simulate.runs import Experiment, count_runs
+from ..simulate.runs import MOST_RUNS, Experiment
 from ..simulate.truth import Truth
 from .canvas import new_figure
 from .controls import dropdown, row, slider
@@ -66,7 +66,7 @@ def which_criterion(runs: int = 500, seed: int = 0) -> Live:
     True
     >>> widget.close()
     """
-    selections = _selections(count_runs("runs", runs, 2), whole_number("seed", seed))
+    selections = _selections(whole_number("runs", runs, 2, MOST_RUNS), whole_number("seed", seed))
     figure, panels = _three_panels(
         SELECTION_PANELS, RIVALS, 2.5, xscale="log", xlim=(11, 40_000), xlabel="Cases, n"
     )
@@ -112,7 +112,7 @@ def after_selection(runs: int = 1000, seed: int = 0) -> Live:
     True
     >>> widget.close()
     """
-    results = _coverages(count_runs("runs", runs, 2), whole_number("seed", seed))
+    results = _coverages(whole_number("runs", runs, 2, MOST_RUNS), whole_number("seed", seed))
     figure, panels = _three_panels(
         COVERAGE_PANELS, METHODS, 2.8, xlim=(-0.02, 0.62), xlabel="True slope of x1"
     )

@@ -132,3 +132,9 @@ def test_more_predictors_than_cases():
 def test_what_cannot_be_done_is_explained(shape, arguments, message):
     with pytest.raises(rt.RegselError, match=message):
         rt.simulate.cross_validate("y ~ .", correlated(*shape), **arguments)
+
+
+def test_a_criterion_that_is_given_twice_has_one_row():
+    twice = [rt.fpe_alpha(3), rt.fpe_alpha(3), "bic", "BIC"]
+    table = rt.simulate.cross_validate(FORMULA, DATA, twice, repeats=1).table
+    assert table.index.tolist() == ["fpe_alpha_3", "bic", "intercept only"]

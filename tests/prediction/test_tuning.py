@@ -60,10 +60,10 @@ def test_folds_searched_together_agree_with_folds_searched_alone(seed, monkeypat
 
 def test_a_search_that_is_cut_short_still_proves_the_small_sizes():
     data = rt.load_dataset("diabetes")
-    ladder = sizes.best_ladder(build_design("y ~ .^2", data), most_work=4_000_000)
+    by_size = sizes.best_by_size(build_design("y ~ .^2", data), most_work=4_000_000)
     exact = rt.best_subsets("y ~ .^2", data, max_size=4)
-    assert ladder.unproven.min() > 4
-    assert list(map(build_design("y ~ .^2", data).space.names, ladder.included[:5])) == [
+    assert by_size.unproven.min() > 4
+    assert list(map(build_design("y ~ .^2", data).space.names, by_size.included[:5])) == [
         *exact.terms
     ]
 
@@ -210,3 +210,19 @@ def test_test_error_uses_the_training_transformations_and_the_test_weights():
     for wrong, message in (test.drop(columns="y"), "'y'"), (test.loc[[31]], "no complete case"):
         with pytest.raises(rt.RegselError, match=message):
             models.test_error(wrong)
+
+
+def test_the_cap_that_folds_impose_comes_with_the_largest_that_would_work():
+    data = correlated(14, 12, n_true=8)
+    assert "at most 6 columns. For more, set max_size, to 10 or less" in repr(
+        rt.tune("y ~ .", data)
+    )
+    assert rt.tune("y ~ .", data, max_size=10).table.index.max() == 10
+
+
+def test_predictions_and_test_errors_say_which_rows_were_left_out():
+    data = correlated(30, 3).assign(w=[0] + [1] * 29)
+    errors = rt.all_subsets("y ~ .", data, case_weights="w").test_error(data)
+    assert "29 of 30 rows: the rest are incomplete or have weight 0" in repr(rt.show(errors))
+    data.loc[5, "x1"] = np.nan
+    assert rt.lasso("y ~ . - w", data, 0.1).predict(data).attrs["n_dropped"] == 1

@@ -1,5 +1,6 @@
 """Priors on g and on μ, against R, closed forms and plain integration."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy import special, stats
 
 import regsel_teach as rt
 from regsel_teach.design.problem import Fit
+from regsel_teach.priors.slopes import MixedG, g_log_bayes_factor
 from regsel_teach.weights.mixture import student_t
 from tests.samples import correlated
 
@@ -146,3 +148,25 @@ def test_no_g_prior_depends_on_the_units(g):
 def test_a_prior_in_the_wrong_place_is_explained(call, message):
     with pytest.raises(rt.RegselError, match=message):
         call(rt.all_subsets("y ~ .", HALD))
+
+
+@dataclass
+class LogNormal(MixedG):
+    centre: float
+
+    def log_density(self, log_g, n_cases):
+        return stats.norm.logpdf(log_g, self.centre)
+
+
+def test_a_prior_of_ones_own_can_be_changed_and_used_again():
+    def by_integration(model, centre):
+        log_g = np.linspace(centre - 9, centre + 9, 400)
+        log_factors = [g_log_bayes_factor(model.statistics, g) for g in np.exp(log_g)]
+        return np.log(np.trapezoid(np.exp(log_factors) * stats.norm.pdf(log_g, centre), log_g))
+
+    models, prior = rt.all_subsets("y ~ .", HALD), LogNormal(1.0)
+    first, pair = models.g_posterior(prior), (models.model("x1 + x2"), models.model([]))
+    for prior.centre in 1.0, 10.0:
+        expected = by_integration(pair[0], prior.centre)
+        assert rt.log_bayes_factor(*pair, g=prior) == pytest.approx(expected)
+    pd.testing.assert_frame_equal(first.coefficients, models.g_posterior(LogNormal(1)).coefficients)

@@ -59,7 +59,7 @@ def test_fast_steps_are_the_refitted_steps(name):
         assert (fast.state.included == slow.state.included).all()
         assert fast.state.log_weight == pytest.approx(slow.state.log_weight, abs=1e-5, rel=0)
         assert quick.chances == pytest.approx(careful.chances, abs=1e-5)
-        assert quick.shares == pytest.approx(careful.shares, rel=1e-7, abs=0)
+        assert quick.unexplained == pytest.approx(careful.unexplained, rel=1e-7, abs=0)
     assert fast.accepted["add"] and fast.accepted["drop"]
 
 

@@ -57,3 +57,16 @@ def test_aicc_is_undefined_near_saturation():
     table = models.table("aicc")
     assert (table.aicc.isna() == (table["size"] >= 4)).all()
     assert models.weights("aicc").size_distribution[4:].sum() == 0
+
+
+@pytest.mark.parametrize("leave_one_out", [False, True])
+def test_a_criterion_of_ones_own_can_do_any_arithmetic_on_sizes(leave_one_out):
+    def formula(fit, e=0.0, one_minus_h=1.0):
+        return (fit.size - 1) * (300 - fit.size) + (e / one_minus_h) ** 2
+
+    rule = rt.Criterion("own", "Own", False, "", "", formula, leave_one_out)
+    models = rt.all_subsets("y ~ .", DATA)
+    table = models.table(rule)
+    expected = [models.model(terms).score(rule) for terms in table["terms"]]
+    assert table["own"].tolist() == pytest.approx(expected)
+    assert models.best(rule).terms == ()

@@ -60,3 +60,11 @@ def test_the_refusal_names_the_largest_cap_that_works_and_calls_that_need_none()
     cap = refusal.value.remedies[-1].value
     counts = np.cumsum([math.comb(30, size) for size in range(31)])
     assert counts[cap] <= 2**26 < counts[cap + 1]
+
+
+@pytest.mark.parametrize("direction", ["forward", "both", "backward"])
+@pytest.mark.parametrize("cap", range(1, 9))
+def test_a_stepwise_search_blames_the_cap_only_if_it_would_have_gone_elsewhere(direction, cap):
+    problem = "steam ~ .", rt.load_dataset("steam"), "aic", direction
+    capped, free = rt.stepwise(*problem, max_size=cap).best, rt.stepwise(*problem).best
+    assert bool(capped.cap_note) == (capped != free)

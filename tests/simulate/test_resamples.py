@@ -98,6 +98,23 @@ def test_holding_the_winner_fixed_case_by_case_is_press():
     assert mse["winner, held fixed"] == pytest.approx(press / 25)
 
 
+@pytest.mark.parametrize("criterion", ["aic", "cp", "press"])
+def test_a_fold_counts_even_if_the_other_cases_fit_perfectly(criterion):
+    """Only one case is off the line, and its error of 5 is what the estimate must not miss."""
+    data = correlated(20, 3)
+    data["y"] = data["x1"] + 5 * (data.index == 3)
+    x, y = data.drop(columns="y").to_numpy(), data["y"].to_numpy()
+    candidates = {columns: list(columns) for columns in map(tuple, direct.subsets(3))}
+    errors = [5.0]
+    for case in data.index.drop(3):
+        others = data.index != case
+        chosen = candidates[pick(criterion, x[others], y[others], candidates)]
+        coefficients = direct.least_squares(x[others][:, chosen], y[others])[0]
+        errors.append(y[case] - (direct.with_intercept(x[[case]][:, chosen]) @ coefficients)[0])
+    mse = rt.simulate.cross_validate("y ~ .", data, criterion, folds=20).table["mse"]
+    assert mse["selection in each fold"] == pytest.approx(np.mean(np.square(errors)))
+
+
 def test_resamples_that_fit_perfectly_are_set_aside_and_counted():
     data, rng = correlated(9, 3), np.random.default_rng(0)
     too_few = sum(len(set(rng.integers(9, size=9))) <= 4 for _ in range(500))

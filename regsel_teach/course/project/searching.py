@@ -13,7 +13,7 @@ from ...arrays import Bools
 from ...design.design import Design, Options, build_design
 from ...design.listing import count_models
 from ...errors import RegselError
-from ...prediction.sizes import MOST_SCORED, MOST_SEARCH_WORK, best_ladder, capped
+from ...prediction.sizes import MOST_SCORED, MOST_SEARCH_WORK, best_by_size, capped
 from ...priors.models import beta
 from ...priors.slopes import zellner_siow
 from ...sampling.diagnostics import ConvergenceWarning
@@ -53,7 +53,7 @@ class Search:
         if is_listed(design):
             models = Subsets(score_every_model(design))
             return cls(models, f"All {len(models):,} models were scored.")
-        found, unproven = best_ladder(design, rule, None if rule.leave_one_out else most_work)
+        found, unproven = best_by_size(design, rule, None if rule.leave_one_out else most_work)
         how = "branch and bound searched them"
         if rule.leave_one_out:
             how = f"{rule.label} took steps from its favourite among the best of each size"
