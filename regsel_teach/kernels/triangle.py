@@ -82,14 +82,19 @@ class QRFits:
         """Near 0 for a model whose columns depend on each other."""
         return self._pivots.min(axis=1, where=self._used, initial=np.inf)
 
+    def _solve(self, right: Floats) -> Floats:
+        """R⁻¹ times `right` for each model, by back substitution. Unused places get 0."""
+        own, solved = self._own, np.zeros(right.shape)
+        for j in reversed(range(own.shape[-1] - 1)):
+            known = (own[:, j, None, j + 1 :] @ solved[:, j + 1 :])[:, 0]
+            used = self._used[:, j, None]
+            np.divide(right[:, j] - known, own[:, j, j, None], out=solved[:, j], where=used)
+        return solved
+
     @cached_property
     def inverses(self) -> Floats:
-        """R⁻¹ for each model, filled up with the identity matrix where the model is smaller.
-
-        The slopes' covariance is σ²R⁻¹R⁻ᵀ.
-        """
-        identity = np.eye(self._used.shape[1])
-        return np.asarray(np.linalg.inv(np.where(self._used[:, None, :], self._own, identity)))
+        """R⁻¹ for each model, with 0 beyond its size. The slopes' covariance is σ²R⁻¹R⁻ᵀ."""
+        return self._solve(np.broadcast_to(np.eye(self._own.shape[-1]), self._own.shape))
 
     def _by_column(self, by_place: Floats, absent: float) -> Floats:
         values = np.full(self._models.shape, absent)
@@ -98,12 +103,8 @@ class QRFits:
 
     @property
     def slopes(self) -> Floats:
-        """By model and column, with 0 for a column that is left out. By back substitution."""
-        own, slopes = self._own, np.zeros(self._used.shape)
-        for j in reversed(range(own.shape[-1] - 1)):
-            left = own[:, j, -1] - np.vecdot(own[:, j], slopes)
-            np.divide(left, own[:, j, j], out=slopes[:, j], where=self._used[:, j])
-        return self._by_column(slopes, 0.0)
+        """By model and column, with 0 for a column that is left out."""
+        return self._by_column(self._solve(self._own[..., -1:])[..., 0], 0.0)
 
     @property
     def variance_factors(self) -> Floats:

@@ -13,11 +13,12 @@ from tests.samples import correlated
 
 LEAVE_ONE_OUT = [name for name, rule in rt.CRITERIA.items() if rule.leave_one_out]
 PEAK = """
-import resource, regsel_teach as rt
+import regsel_teach as rt
 from tests.samples import correlated
 rt.all_subsets("y ~ .", correlated(200, 25, seed=25)).best("bic")
-usage = resource.getrusage(resource.RUSAGE_SELF)
-print(f"k = 25: {usage.ru_maxrss / 1024:.0f} MB at the peak (target 1,000 MB)")
+status = open("/proc/self/status").read()  # getrusage would count the parent's peak too.
+kilobytes = int(status.partition("VmHWM:")[2].split()[0])
+print(f"k = 25: {kilobytes / 1024:.0f} MB at the peak (target 1,000 MB)")
 """
 
 
