@@ -7,6 +7,7 @@ import sys
 import tarfile
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,10 @@ def timings():
     default, same_error = seconds_for_an_error_of_a_thousandth(correlated(200, 40, seed=41))
     yield "the sampler's default run, k = 40", default
     yield "sample_models for an error of 0.001, k = 40", same_error
+    for k in 10, 40:
+        data = correlated(200, k, seed=41)
+        walk = partial(rt.sample_models, "y ~ .", data, method="metropolis")
+        yield f"a default Metropolis run, k = {k}", seconds(walk, 3)
     for k in 10, 14:
         slopes = [0.3, 0.5] + [0] * (k - 2)
         yield (
