@@ -23,7 +23,8 @@ from .options import Options
 from .values import UNCALCULATED
 
 #: The column and row of a cell that holds something. One that is only formatted ends in "/>".
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+#: The pattern begins with plain letters, which are quicker to find.
+FILLED_CELL = re.compile(rb'c r="(?<=[<:]c r=")([A-Z]+)(\d+)"[^>]*(?<!/)>')
 #: The column, row, attributes and saved value of a cell that holds a formula.
 FORMULA_CELL = re.compile(
     rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"([^>]*)>\s*<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*<[^>]*>)\s*'
@@ -35,12 +36,11 @@ def sheet_as_text(contents: bytes, options: Options) -> str:
     """The chosen sheet, or the only one that holds anything, with its rows numbered as there."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(contents)) if contents.startswith(b"PK") else None
-        if archive:
-            _refuse_oversized(archive)
+        parts = _checked_sheets(archive) if archive else {}
         sheet = _choose(CalamineWorkbook.from_filelike(io.BytesIO(contents)), options.sheet)
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         if archive:
-            _mark_uncalculated(rows, archive, sheet.name)
+            _mark_uncalculated(rows, archive, parts, sheet.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, SyntaxError) as error:
         raise RegselError(
             f"The file cannot be read as an Excel workbook ({error}). It may be damaged or have "
@@ -69,14 +69,17 @@ def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet) -> None:
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
 
 
-def _mark_uncalculated(rows: list[list[Any]], archive: zipfile.ZipFile, name: str) -> None:
+def _mark_uncalculated(
+    rows: list[list[Any]], archive: zipfile.ZipFile, parts: dict[str, bytes], name: str
+) -> None:
     """A program that writes formulas saves no value, or saves 0 and asks Excel to calculate."""
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == name)
     link = next(value for key, value in entry.items() if key.endswith("}id"))
     target = {each.get("Id"): each.get("Target", "") for each in links}[link]
-    part = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    path = target[1:] if target.startswith("/") else f"xl/{target}"
+    part = parts.get(path) or archive.read(path)
     formulas = FORMULA_CELL.findall(part) if b"f>" in part else []
     stale = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
     only_zeros = stale and all(value == b"0" for *_, value in formulas)
@@ -92,7 +95,8 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _refuse_oversized(archive: zipfile.ZipFile) -> None:
+def _checked_sheets(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """Each sheet's XML, by its path, or a refusal if the workbook is too large."""
     if "xl/workbook.xml" not in archive.namelist():
         raise RegselError(
             "The file is an archive, but not an .xlsx workbook. Unpack it, or save the table "
@@ -102,13 +106,16 @@ def _refuse_oversized(archive: zipfile.ZipFile) -> None:
     remedy = 'Save the sheet as "CSV UTF-8", for which the limits are higher.'
     refuse_above(MOST_UNPACKED_BYTES, unpacked, "bytes in the unpacked workbook", remedy)
     # A sheet is held as a full rectangle, so one cell in a far corner could take gigabytes.
-    for part in archive.namelist():
-        if part.startswith("xl/worksheets/") and (cells := FILLED_CELL.findall(archive.read(part))):
+    paths = [path for path in archive.namelist() if path.startswith("xl/worksheets/")]
+    parts = {path: archive.read(path) for path in paths}
+    for part in parts.values():
+        if cells := FILLED_CELL.findall(part):
             letters = max({cell[0] for cell in cells}, key=lambda name: (len(name), name))
             width = _column_number(letters)
             height = int(cells[-1][1])
             span = f"cells from A1 to {letters.decode()}{height} in one sheet"
             refuse_above(MOST_SHEET_CELLS, width * height, span, "Clear those outside the table.")
+    return parts
 
 
 def _choose(book: CalamineWorkbook, name: str | None) -> CalamineSheet:
